@@ -13,6 +13,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/gofrs/flock"
@@ -24,7 +25,9 @@ import (
 type Config struct {
 	Addr    string
 	DataDir string
-	Engine  EngineConfig
+	// PublicURL is where people reach the console, for links in webhooks and for single sign-on. It defaults to the listener's.
+	PublicURL string
+	Engine    EngineConfig
 	// Workers is how many plans, and how many deployments, run at once.
 	Workers int
 	Log     *slog.Logger
@@ -72,6 +75,8 @@ func (s *Server) start(ctx context.Context, config Config) error {
 		return fmt.Errorf("%w (choose another address with --addr)", err)
 	}
 	s.onShutdown(func(context.Context) error { _ = listener.Close(); return nil })
+	s.URL = browsableURL(listener.Addr())
+	config.PublicURL = strings.TrimRight(cmp.Or(config.PublicURL, s.URL), "/")
 	db, err := store.Open(ctx, dataDir)
 	if err != nil {
 		return err
@@ -87,17 +92,25 @@ func (s *Server) start(ctx context.Context, config Config) error {
 	if err != nil {
 		return err
 	}
-	s.URL = browsableURL(listener.Addr())
 	if token != "" {
-		s.SetupURL = s.URL + "/setup?token=" + url.QueryEscape(token)
+		s.SetupURL = config.PublicURL + "/setup?token=" + url.QueryEscape(token)
 	}
-	if err := s.Stacks.Start(ctx); err != nil {
-		return err
+	// They stop in reverse: rollouts start no more runs, and runs drain while people can still watch them.
+	open := s.serve(lifetime, listener, config)
+	for _, work := range []background{s.Webhooks, s.Stacks, s.StackSets} {
+		if err := work.Start(ctx); err != nil {
+			return err
+		}
+		s.onShutdown(work.Stop)
 	}
-	s.serve(lifetime, listener, config.Log)
-	// Runs drain first, so that people can watch them finish.
-	s.onShutdown(s.Stacks.Stop)
+	go open()
 	return nil
+}
+
+// background is a service that works outside requests.
+type background interface {
+	Start(context.Context) error
+	Stop(context.Context) error
 }
 
 // lock keeps a second server off the folder: it would take this one's runs for crashed ones.
@@ -120,22 +133,18 @@ func (s *Server) lock(dataDir string) error {
 // requestGrace is how long a request may take to finish at shutdown.
 const requestGrace = 5 * time.Second
 
-func (s *Server) serve(lifetime context.Context, listener net.Listener, log *slog.Logger) {
+// serve prepares the web server. No request is taken until open is called, which returns at shutdown.
+func (s *Server) serve(lifetime context.Context, listener net.Listener, config Config) (open func()) {
 	requests, hangUp := context.WithCancel(lifetime)
 	web := &http.Server{
-		Handler:           s.handler(log),
+		Handler:           s.handler(config),
 		ReadHeaderTimeout: 10 * time.Second,
 		IdleTimeout:       2 * time.Minute,
 		BaseContext:       func(net.Listener) context.Context { return requests },
-		ErrorLog:          slog.NewLogLogger(log.Handler(), slog.LevelWarn),
+		ErrorLog:          slog.NewLogLogger(config.Log.Handler(), slog.LevelWarn),
 	}
 	failed := make(chan error, 1)
 	s.Failed = failed
-	go func() {
-		if err := web.Serve(listener); !errors.Is(err, http.ErrServerClosed) {
-			failed <- err
-		}
-	}()
 	s.onShutdown(func(ctx context.Context) error {
 		hangUp() // websockets and long polls never end by themselves
 		grace, cancel := context.WithTimeout(context.WithoutCancel(ctx), requestGrace)
@@ -143,6 +152,11 @@ func (s *Server) serve(lifetime context.Context, listener net.Listener, log *slo
 		_ = web.Shutdown(grace)
 		return web.Close()
 	})
+	return func() {
+		if err := web.Serve(listener); !errors.Is(err, http.ErrServerClosed) {
+			failed <- err
+		}
+	}
 }
 
 func (s *Server) onShutdown(closer func(context.Context) error) {

@@ -15,13 +15,19 @@ import (
 	"stackwright/server/engine"
 	"stackwright/server/environments"
 	"stackwright/server/execution"
+	"stackwright/server/hooks"
 	"stackwright/server/model"
+	"stackwright/server/modules"
+	"stackwright/server/prices"
 	"stackwright/server/problem"
 	"stackwright/server/provider/helm/sdk"
 	"stackwright/server/providers"
 	"stackwright/server/schema"
 	"stackwright/server/stacks"
+	"stackwright/server/stacksets"
 	"stackwright/server/templates"
+	"stackwright/server/trail"
+	"stackwright/server/webhooks"
 	"stackwright/store"
 	"stackwright/views/i18n"
 )
@@ -33,6 +39,12 @@ type Services struct {
 	Environments *environments.Service
 	Providers    *providers.Service
 	Stacks       *stacks.Service
+	Hooks        *hooks.Service
+	Modules      *modules.Service
+	Prices       *prices.Service
+	Trail        *trail.Service
+	Webhooks     *webhooks.Service
+	StackSets    *stacksets.Service
 	Engine       *engine.Locator
 	Confinement  model.Confinement
 }
@@ -113,6 +125,10 @@ func newServices(ctx context.Context, db *store.Store, dataDir string, config Co
 			Offline:      config.Engine.Offline,
 			StackSecrets: func(ctx context.Context, stackID string) ([]string, error) { return stacks.Secrets(ctx, db, stackID) },
 		}),
+		Hooks:       hooks.New(db, hooks.Options{Log: config.Log}),
+		Modules:     modules.New(db, modules.Options{Log: config.Log}),
+		Trail:       trail.New(db, trail.Options{Say: i18n.English.Say, Log: config.Log}),
+		Webhooks:    webhooks.New(db, webhooks.Options{Offline: config.Engine.Offline, PublicURL: config.PublicURL, Say: i18n.English.Say, Log: config.Log}),
 		Engine:      runner.Engine,
 		Confinement: runner.Confinement(),
 	}
@@ -125,25 +141,37 @@ func newServices(ctx context.Context, db *store.Store, dataDir string, config Co
 	services.Stacks, err = stacks.New(db, stacks.Options{
 		Templates:    services.Templates,
 		Environments: services.Environments,
+		Hooks:        services.Hooks,
 		Runner:       runner,
 		Workers:      config.Workers,
 		Tick:         config.Tick,
 		Log:          config.Log,
 	})
+	services.Prices = prices.New(db, prices.Options{Stacks: services.Stacks, Environments: services.Environments, Log: config.Log})
+	services.StackSets = stacksets.New(db, stacksets.Options{
+		Auth: services.Auth, Stacks: services.Stacks, Environments: services.Environments, Templates: services.Templates, Log: config.Log,
+	})
 	return services, err
 }
 
-func (s Services) handler(log *slog.Logger) http.Handler {
-	e := newEcho(log)
+func (s Services) handler(config Config) http.Handler {
+	e := newEcho(config.Log)
 	console.New(console.Services{
 		Auth:         s.Auth,
 		Templates:    s.Templates,
 		Environments: s.Environments,
 		Providers:    s.Providers,
 		Stacks:       s.Stacks,
+		Hooks:        s.Hooks,
+		Modules:      s.Modules,
+		Prices:       s.Prices,
+		Trail:        s.Trail,
+		Webhooks:     s.Webhooks,
+		StackSets:    s.StackSets,
+		PublicURL:    config.PublicURL,
 		Engine:       s.Engine,
 		Confinement:  s.Confinement,
-		Log:          log,
+		Log:          config.Log,
 	}).Register(e)
 	return e
 }

@@ -10,6 +10,13 @@ const (
 	SectionTemplates    Section = "/templates"
 	SectionStacks       Section = "/stacks"
 	SectionEnvironments Section = "/environments"
+	SectionStackSets    Section = "/stack-sets"
+	SectionModules      Section = "/modules"
+	SectionHooks        Section = "/hooks"
+	SectionPrices       Section = "/prices"
+	SectionPeople       Section = "/people"
+	SectionAudit        Section = "/audit"
+	SectionWebhooks     Section = "/webhooks"
 )
 
 // Page describes the frame that Layout draws round a page's content.

@@ -25,18 +25,33 @@ func MustBeAdmin(actor model.Actor) error {
 }
 
 // MayView refuses an actor who may not see the environment with the given ID, or its stacks.
-// Everyone who is signed in may see every environment.
-func MayView(actor model.Actor, _ string) error {
-	return MustBeSignedIn(actor)
+func MayView(actor model.Actor, environmentID string) error {
+	if err := MustBeSignedIn(actor); err != nil {
+		return err
+	}
+	if !actor.Views(environmentID) {
+		return problem.Refuse(problem.Forbidden, "auth.viewer_required")
+	}
+	return nil
+}
+
+// MayAuthor refuses an actor who may not write templates, which takes a deployer of some environment.
+func MayAuthor(actor model.Actor) error {
+	if err := MustBeSignedIn(actor); err != nil {
+		return err
+	}
+	if !actor.DeploysSomewhere() {
+		return problem.Refuse(problem.Forbidden, "auth.author_required")
+	}
+	return nil
 }
 
 // MayDeploy refuses an actor who may not plan, deploy or delete stacks in the environment with the given ID.
-// Only admins may.
 func MayDeploy(actor model.Actor, environmentID string) error {
 	if err := MayView(actor, environmentID); err != nil {
 		return err
 	}
-	if !actor.Admin {
+	if !actor.Deploys(environmentID) {
 		return problem.Refuse(problem.Forbidden, "auth.deployer_required")
 	}
 	return nil

@@ -11,10 +11,16 @@ import (
 
 	"stackwright/server/auth"
 	"stackwright/server/environments"
+	"stackwright/server/hooks"
 	"stackwright/server/model"
+	"stackwright/server/modules"
+	"stackwright/server/prices"
 	"stackwright/server/providers"
 	"stackwright/server/stacks"
+	"stackwright/server/stacksets"
 	"stackwright/server/templates"
+	"stackwright/server/trail"
+	"stackwright/server/webhooks"
 	"stackwright/static"
 )
 
@@ -31,7 +37,15 @@ type Services struct {
 	Environments *environments.Service
 	Providers    *providers.Service
 	Stacks       *stacks.Service
+	Hooks        *hooks.Service
+	Modules      *modules.Service
+	Prices       *prices.Service
+	Trail        *trail.Service
+	Webhooks     *webhooks.Service
+	StackSets    *stacksets.Service
 	Engine       Engine
+	// PublicURL is where people reach the console, with no slash at the end.
+	PublicURL string
 	// Confinement tells whether the kernel confines untrusted runs.
 	Confinement model.Confinement
 	// Log receives the errors that are not shown to users; nil means slog.Default().
@@ -67,6 +81,14 @@ func (c *Console) Register(e *echo.Echo) {
 	c.registerStacks(signedIn)
 	c.registerEnvironments(signedIn)
 	c.registerAddedProviders(signedIn)
+	c.registerStackSets(signedIn)
+	c.registerHooks(signedIn)
+	c.registerModules(signedIn)
+	c.registerPrivateProviders(signedIn)
+	c.registerPrices(signedIn)
+	c.registerTrail(signedIn)
+	c.registerWebhooks(signedIn)
+	c.registerPeople(signedIn)
 }
 
 // asking returns the first two arguments of every service call.

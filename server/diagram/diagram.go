@@ -136,6 +136,15 @@ type Mark struct {
 	// StartedAt is in Unix milliseconds while work on the node is under way; ElapsedMs is set once it has ended.
 	StartedAt int64 `json:"startedAt,omitempty"`
 	ElapsedMs int64 `json:"elapsedMs,omitempty"`
+	// Cost and Findings are added to a plan's marks in the reader's language, and never stored.
+	Cost     string    `json:"cost,omitempty"`
+	Findings []Finding `json:"findings,omitempty"`
+}
+
+// Finding is what a hook has against a node.
+type Finding struct {
+	Blocks bool   `json:"blocks,omitempty"`
+	Text   string `json:"text"`
 }
 
 // Marks maps node IDs to their marks.

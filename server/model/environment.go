@@ -21,6 +21,8 @@ type Environment struct {
 	// Simulated never changes after creation.
 	Simulated bool
 	Trusted   bool
+	// RequiresApproval holds each plan until a second person approves it.
+	RequiresApproval bool
 	// Revision rises with each change that could alter a plan.
 	Revision   int64
 	Simulation Simulation

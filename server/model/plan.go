@@ -39,6 +39,17 @@ type Plan struct {
 	CreatedBy       string
 	CreatedAt       time.Time
 	AppliedAt       time.Time
+	Approval        Approval
+}
+
+// Approval tells of the second person whom an environment may want for a plan.
+type Approval struct {
+	// Awaited says that the plan cannot be applied until someone other than its maker approves it.
+	Awaited bool
+	// MakerID is the user who may not approve it.
+	MakerID string
+	By      string
+	At      time.Time
 }
 
 // Applicable reports whether Apply would be accepted.
@@ -127,6 +138,9 @@ type Proposal struct {
 	TemplateID    string
 	// TemplateVersion 0 means the latest.
 	TemplateVersion int
+	// Source, if set, is deployed in place of a stored template. TemplateName is then only what to call it.
+	Source       *Source
+	TemplateName string
 	// Inputs are as typed, and may hold secrets. An input left out takes its default.
 	Inputs map[string]string
 	// Keep names the inputs that keep the stack's present value, which is how a secret survives an update.

@@ -17,6 +17,7 @@ import (
 
 	"stackwright/server/environments"
 	"stackwright/server/execution"
+	"stackwright/server/hooks"
 	"stackwright/server/templates"
 	"stackwright/store"
 )
@@ -25,6 +26,7 @@ import (
 type Options struct {
 	Templates    *templates.Service
 	Environments *environments.Service
+	Hooks        *hooks.Service
 	Runner       *execution.Runner
 	// Workers is how many plans, and how many deployments, run at once.
 	Workers int
@@ -39,6 +41,7 @@ type Service struct {
 	queue        *store.Queue
 	templates    *templates.Service
 	environments *environments.Service
+	hooks        *hooks.Service
 	runner       *execution.Runner
 	log          *slog.Logger
 	workers      int
@@ -59,6 +62,7 @@ func New(db *store.Store, options Options) (*Service, error) {
 		db:           db,
 		templates:    options.Templates,
 		environments: options.Environments,
+		hooks:        options.Hooks,
 		runner:       options.Runner,
 		log:          options.Log,
 		workers:      options.Workers,

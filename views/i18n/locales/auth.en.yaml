@@ -14,3 +14,5 @@ auth.busy: "Too many people are signing in. Try again in a minute."
 auth.too_many_attempts:
   one: "Too many wrong passwords. Try again in {{.count}} second."
   other: "Too many wrong passwords. Try again in {{.count}} seconds."
+auth.viewer_required: "You have no role in this environment. An admin can give you one."
+auth.author_required: "Only a deployer or an admin may change templates."

@@ -13,3 +13,5 @@ auth.setup_link_invalid: "此初始化链接无效。请使用服务器最近一
 auth.busy: "登录请求过多，请一分钟后重试。"
 auth.too_many_attempts:
   other: "密码错误次数过多，请在 {{.count}} 秒后重试。"
+auth.viewer_required: "你在此环境中没有角色，可请管理员授予。"
+auth.author_required: "只有部署者或管理员可以修改模板。"

@@ -1,0 +1,22 @@
+// Package hooks keeps Rego policies and checks plans against them.
+package hooks
+
+import (
+	"log/slog"
+
+	"stackwright/store"
+)
+
+// Options are what the service works with.
+type Options struct {
+	Log *slog.Logger
+}
+
+// Service holds the rules of hooks.
+type Service struct {
+	db      *store.Store
+	options Options
+}
+
+// New returns the service over a store.
+func New(db *store.Store, options Options) *Service { return &Service{db: db, options: options} }
