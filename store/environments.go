@@ -14,14 +14,16 @@ type Environment struct {
 	Description string
 	ProjectID   string
 	// ProjectIDGiven is false for a generated ProjectID.
-	ProjectIDGiven bool
-	Account        string
-	Region         string
-	Folder         string
-	Simulated      bool `gorm:"<-:create"`
-	Trusted        bool
-	Revision       int64
-	// Simulation, Kubernetes and Huawei are JSON that holds no secret, or empty.
+	ProjectIDGiven   bool
+	Account          string
+	Region           string
+	Folder           string
+	Simulated        bool `gorm:"<-:create"`
+	Trusted          bool
+	RequiresApproval bool
+	Revision         int64
+	// The next four are JSON that holds no secret, or empty.
+	Agencies   string
 	Simulation string
 	Kubernetes string
 	Huawei     string

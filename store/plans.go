@@ -35,9 +35,12 @@ type Plan struct {
 
 	Adds, Changes, Replaces, Removes, Imports, Keeps int
 
-	CreatedBy string
-	CreatedAt time.Time
-	AppliedAt *time.Time
+	CreatedBy   string
+	CreatedByID string
+	CreatedAt   time.Time
+	ApprovedBy  string
+	ApprovedAt  *time.Time
+	AppliedAt   *time.Time
 }
 
 // A PlanPart is a sealed column of a plan.
@@ -137,4 +140,19 @@ func (s *Store) PlanPart(ctx context.Context, planID string, part PlanPart) ([]b
 func (s *Store) DropStaleArtifacts(ctx context.Context, stackID string, revision int64) error {
 	return s.writer(ctx).Exec("UPDATE plans SET artifact = NULL WHERE stack_id = ? AND stack_revision < ? AND artifact IS NOT NULL",
 		stackID, revision).Error
+}
+
+// UnapprovedPlans returns the newest current plans in environments that want approval, but for one user's own.
+// A nil environmentIDs means every environment.
+func (s *Store) UnapprovedPlans(ctx context.Context, environmentIDs []string, exceptUserID string, limit int) (plans []Plan, err error) {
+	environments := s.reader(ctx).Model(&Environment{}).Select("id").Where("requires_approval")
+	if environmentIDs != nil {
+		environments = environments.Where("id IN ?", environmentIDs)
+	}
+	current := s.liveStacks(ctx).Select("id", "revision").Where("environment_id IN (?)", environments)
+	err = s.reader(ctx).Model(&Plan{}).
+		Where("(stack_id, stack_revision) IN (?)", current).
+		Where("status = 'AVAILABLE' AND approved_at IS NULL AND superseded_by = '' AND created_by_id <> ?", exceptUserID).
+		Order("created_at DESC").Limit(limit).Find(&plans).Error
+	return plans, err
 }

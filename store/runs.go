@@ -46,8 +46,10 @@ type Run struct {
 	LeaseRenewedAt *time.Time
 	Done, Total    int
 	StartedBy      string
-	CreatedAt      time.Time
-	FinishedAt     *time.Time
+	// PlannedBy and ApprovedBy are those of the plan, if it was approved.
+	PlannedBy, ApprovedBy string
+	CreatedAt             time.Time
+	FinishedAt            *time.Time
 }
 
 // Changes reports whether the run is one that changes its stack.

@@ -83,6 +83,8 @@ const stackColumns = "stacks.*, (SELECT name FROM environments WHERE environment
 type StackFilter struct {
 	Search        string
 	EnvironmentID string
+	// Within, unless it is nil, holds the only environments to look in.
+	Within        []string
 	TemplateID    string
 	Statuses      []string
 	Removed       bool
@@ -148,6 +150,9 @@ func (s *Store) Stacks(ctx context.Context, filter StackFilter) ([]Stack, int, e
 	}
 	if filter.EnvironmentID != "" {
 		query = query.Where("environment_id = ?", filter.EnvironmentID)
+	}
+	if filter.Within != nil {
+		query = query.Where("environment_id IN ?", filter.Within)
 	}
 	if filter.TemplateID != "" {
 		query = query.Where("template_id = ?", filter.TemplateID)

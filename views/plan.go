@@ -17,7 +17,9 @@ const (
 )
 
 // PlanState differs whenever a plan's page should be loaded again.
-func PlanState(plan model.Plan) string { return string(plan.Status) + " " + plan.Stale.Code }
+func PlanState(plan model.Plan) string {
+	return string(plan.Status) + " " + plan.Stale.Code + " " + plan.Approval.By
+}
 
 type actionCount struct {
 	look
@@ -79,7 +81,7 @@ func deletesStack(plan model.Plan) bool { return plan.Destroy && !plan.Rollback 
 const ImportPrefix = "import."
 
 func offersImport(plan model.Plan) bool {
-	return plan.Applicable() && !plan.Destroy && !plan.Rollback && plan.Summary.Add > 0
+	return plan.Current() && !plan.Destroy && !plan.Rollback && plan.Summary.Add > 0
 }
 
 // changePage puts what destroys first, so that no reviewer finds it on a later page.

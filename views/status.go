@@ -101,8 +101,11 @@ var planLooks = map[model.PlanStatus]look{
 }
 
 func planLook(plan model.Plan) look {
-	if plan.Status == model.PlanAvailable && !plan.Applicable() {
+	switch {
+	case !plan.Stale.IsZero():
 		return look{"console.status.stale", "warning", "clock"}
+	case plan.Approval.Awaited:
+		return look{"approvals.status", "info", "user-check"}
 	}
 	return lookOf(planLooks, plan.Status)
 }

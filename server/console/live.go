@@ -122,7 +122,7 @@ func (c *Console) followPlan(e echo.Context) error {
 			return plan, err
 		}
 		plan, err := check()
-		if err != nil || (!plan.Applicable() && plan.Status != model.PlanApplying) {
+		if err != nil || (!plan.Current() && plan.Status != model.PlanApplying) {
 			return err
 		}
 		newest, err := c.services.Stacks.Events(ctx, who, plan.StackID, model.EventQuery{Limit: 1})

@@ -17,6 +17,7 @@ func (c *Console) registerPlans(signedIn *echo.Group) {
 	signedIn.GET("/plans/:id", c.showPlan)
 	signedIn.GET("/plans/:id/live", c.followPlan)
 	signedIn.POST("/plans/:id/apply", c.applyPlan)
+	signedIn.POST("/plans/:id/approve", c.approvePlan)
 	signedIn.POST("/plans/:id/discard", c.discardPlan)
 	signedIn.POST("/plans/:id/import", c.importIntoPlan)
 	signedIn.POST("/plans/:id/again", c.planAgain)
@@ -57,11 +58,21 @@ func (c *Console) applyPlan(e echo.Context) error {
 	return seeOther(e, views.StackURL(plan.StackID))
 }
 
+func (c *Console) approvePlan(e echo.Context) error {
+	return c.fromPlan(e, func(e echo.Context, shown model.Replan) error {
+		ctx, who := asking(e)
+		if err := c.services.Stacks.Approve(ctx, who, shown.PlanID); err != nil {
+			return err
+		}
+		return done(e, "console.done.approved", views.PlanURL(shown.PlanID))
+	})
+}
+
 func (c *Console) importIntoPlan(e echo.Context) error { return c.fromPlan(e, c.planImports) }
 
 func (c *Console) planAgain(e echo.Context) error { return c.fromPlan(e, c.replan) }
 
-// fromPlan asks for a new plan with this one's template and inputs, and shows a refusal on this one's page.
+// fromPlan asks for something that starts from a plan, and shows a refusal on that plan's page.
 func (c *Console) fromPlan(e echo.Context, ask func(echo.Context, model.Replan) error) error {
 	ctx, who := asking(e)
 	plan, err := c.services.Stacks.Plan(ctx, who, e.Param("id"))

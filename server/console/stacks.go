@@ -58,7 +58,7 @@ func (c *Console) stackState(ctx context.Context, who model.Actor, stackID strin
 		return state, err
 	}
 	plan, err := c.newestPlan(ctx, who, stackID)
-	if plan.ID != "" && (plan.Applicable() || plan.Status == model.PlanCreating || snapshot.Deployment == nil) {
+	if plan.ID != "" && (plan.Current() || plan.Status == model.PlanCreating || snapshot.Deployment == nil) {
 		state.Pending = &plan
 	}
 	return state, err

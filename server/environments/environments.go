@@ -224,7 +224,7 @@ func toModel(row store.Environment) (model.Environment, error) {
 	environment := model.Environment{
 		ID: row.ID, Name: row.Name, Description: row.Description, ProjectID: row.ProjectID, ProjectIDGiven: row.ProjectIDGiven,
 		Account: row.Account, Region: row.Region, Folder: row.Folder,
-		Simulated: row.Simulated, Trusted: row.Trusted, Revision: row.Revision,
+		Simulated: row.Simulated, Trusted: row.Trusted, RequiresApproval: row.RequiresApproval, Revision: row.Revision,
 		CreatedAt: row.CreatedAt, UpdatedAt: row.UpdatedAt,
 	}
 	err := errors.Join(

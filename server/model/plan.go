@@ -52,8 +52,17 @@ type Approval struct {
 	At      time.Time
 }
 
+// WaitingPlan is a plan that awaits approval, with its stack.
+type WaitingPlan struct {
+	Plan
+	Stack Stack
+}
+
+// Current reports whether the plan is made, unapplied and not stale.
+func (p Plan) Current() bool { return p.Status == PlanAvailable && p.Stale.IsZero() }
+
 // Applicable reports whether Apply would be accepted.
-func (p Plan) Applicable() bool { return p.Status == PlanAvailable && p.Stale.IsZero() }
+func (p Plan) Applicable() bool { return p.Current() && !p.Approval.Awaited }
 
 // PlanSummary counts resources by what happens to them.
 type PlanSummary struct {
@@ -138,7 +147,7 @@ type Proposal struct {
 	TemplateID    string
 	// TemplateVersion 0 means the latest.
 	TemplateVersion int
-	// Source, if set, is deployed in place of a stored template. TemplateName is then only what to call it.
+	// Source, if set, is deployed in place of a stored template, whose name, ID and version then only label it.
 	Source       *Source
 	TemplateName string
 	// Inputs are as typed, and may hold secrets. An input left out takes its default.

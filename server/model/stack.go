@@ -107,7 +107,9 @@ type Deployment struct {
 	// Done of Total changes have finished. A replacement counts twice.
 	Done, Total int
 	StartedBy   string
-	CreatedAt   time.Time
+	// PlannedBy and ApprovedBy are set when a second person approved the plan.
+	PlannedBy, ApprovedBy string
+	CreatedAt             time.Time
 	// FinishedAt is zero while the deployment runs.
 	FinishedAt time.Time
 }

@@ -20,14 +20,18 @@ type ApplyOptions struct {
 
 // Apply queues the deployment of a plan exactly as it was reviewed. A plan is applied once: of two calls at the
 // same time, one is refused. A missing confirmation is refused at the field "confirm".
-func (s *Service) Apply(ctx context.Context, actor model.Actor, planID string, options ApplyOptions) (model.Deployment, error) {
+func (s *Service) Apply(ctx context.Context, actor model.Actor, planID string, options ApplyOptions) (_ model.Deployment, err error) {
+	defer s.tracePlan(ctx, actor, "applyExecutionPlan", planID).End(&err)
 	var run *store.Run
-	err := s.db.Transaction(ctx, func(tx *store.Store) error {
+	err = s.db.Transaction(ctx, func(tx *store.Store) error {
 		plan, stack, err := planFor(ctx, tx, actor, planID, auth.MayDeploy)
 		if err != nil {
 			return err
 		}
 		if err := mustBeApplicable(ctx, tx, plan, stack); err != nil {
+			return err
+		}
+		if err := mustBeApproved(ctx, tx, plan, stack); err != nil {
 			return err
 		}
 		changes := planOf(plan).Summary
@@ -39,7 +43,10 @@ func (s *Service) Apply(ctx context.Context, actor model.Actor, planID string, o
 		if err := beginApplying(ctx, tx, stack, plan); err != nil {
 			return err
 		}
-		return errors.Join(occupy(ctx, tx, stack, run), s.queue.Enqueue(ctx, tx, run))
+		if plan.Purpose == deleteRun {
+			err = traceWithin(ctx, tx, actor, "deleteStack", stack)
+		}
+		return errors.Join(err, occupy(ctx, tx, stack, run), s.queue.Enqueue(ctx, tx, run))
 	})
 	if err != nil {
 		return model.Deployment{}, err

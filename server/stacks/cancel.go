@@ -23,12 +23,14 @@ const (
 
 // Cancel interrupts a stack's running deployment, which lets the resources in hand finish and saves the state.
 // Asking again does nothing: a second interrupt would make the engine give up.
-func (s *Service) Cancel(ctx context.Context, actor model.Actor, stackID string) error {
+func (s *Service) Cancel(ctx context.Context, actor model.Actor, stackID string) (err error) {
+	defer s.traceStack(ctx, actor, "cancelDeployment", stackID).End(&err)
 	return s.cancel(ctx, actor, stackID, store.CancelPolitely, "stacks.event.cancel_asked")
 }
 
 // ForceCancel kills the engine of a deployment that has been cancelled. Changes in hand are left in flight.
-func (s *Service) ForceCancel(ctx context.Context, actor model.Actor, stackID string) error {
+func (s *Service) ForceCancel(ctx context.Context, actor model.Actor, stackID string) (err error) {
+	defer s.traceStack(ctx, actor, "forceCancelDeployment", stackID).End(&err)
 	return s.cancel(ctx, actor, stackID, store.CancelByForce, "stacks.event.force_asked")
 }
 

@@ -53,6 +53,7 @@ func planOf(row *store.Plan) model.Plan {
 		CreatedBy:       row.CreatedBy,
 		CreatedAt:       row.CreatedAt,
 		AppliedAt:       orZero(row.AppliedAt),
+		Approval:        model.Approval{MakerID: row.CreatedByID, By: row.ApprovedBy, At: orZero(row.ApprovedAt)},
 	}
 }
 
@@ -69,6 +70,8 @@ func deploymentOf(row *store.Run) model.Deployment {
 		Done:            min(row.Done, row.Total),
 		Total:           row.Total,
 		StartedBy:       row.StartedBy,
+		PlannedBy:       row.PlannedBy,
+		ApprovedBy:      row.ApprovedBy,
 		CreatedAt:       row.CreatedAt,
 		FinishedAt:      orZero(row.FinishedAt),
 	}

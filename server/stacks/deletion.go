@@ -12,12 +12,13 @@ import (
 
 // ProposeDeletion starts the plan that destroys a stack's resources; applying it deletes the stack.
 // A stack that was never deployed has nothing to review: use Discard.
-func (s *Service) ProposeDeletion(ctx context.Context, actor model.Actor, stackID string) (model.Plan, error) {
+func (s *Service) ProposeDeletion(ctx context.Context, actor model.Actor, stackID string) (plan model.Plan, err error) {
+	defer s.traceNewPlan(ctx, actor, model.Proposal{StackID: stackID})(&plan, &err)
 	stack, err := deletableStack(ctx, s.db, actor, stackID)
 	if err != nil {
 		return model.Plan{}, err
 	}
-	wanted, err := s.draftPlan(ctx, stack, wish{user: actor.Name, purpose: deleteRun, destroy: true, configure: s.asDeployed(ctx, stack)})
+	wanted, err := s.draftPlan(ctx, stack, wish{user: actor, purpose: deleteRun, destroy: true, configure: s.asDeployed(ctx, stack)})
 	if err != nil {
 		return model.Plan{}, err
 	}
@@ -25,10 +26,14 @@ func (s *Service) ProposeDeletion(ctx context.Context, actor model.Actor, stackI
 }
 
 // DeleteKeepingResources deletes a stack and its state, and leaves every resource as it is. It needs no connection.
-func (s *Service) DeleteKeepingResources(ctx context.Context, actor model.Actor, stackID string) error {
+func (s *Service) DeleteKeepingResources(ctx context.Context, actor model.Actor, stackID string) (err error) {
+	defer s.traceStack(ctx, actor, "deleteStack", stackID).With("retain_all_resources", "true").End(&err)
 	return s.db.Transaction(ctx, func(tx *store.Store) error {
 		stack, err := deletableStack(ctx, tx, actor, stackID)
 		if err != nil {
+			return err
+		}
+		if err := maySkipApproval(ctx, tx, actor, stack); err != nil {
 			return err
 		}
 		return s.runAtOnce(ctx, tx, stack, newRun(actor.Name, stack, deleteRun), func(*job) (outcome, error) {
@@ -65,7 +70,9 @@ func (j *job) remove(ctx context.Context, tx *store.Store, stack *store.Stack, f
 			stack.KeptNodes = append(stack.KeptNodes, event.NodeID)
 		}
 	}
-	if err := errors.Join(tx.DropFeedsInto(ctx, stack.ID), tx.ForgetStackSecrets(ctx, stack.ID)); err != nil || !stack.Simulated || len(stack.KeptNodes) == 0 {
+	if err := errors.Join(
+		tx.DropFeedsInto(ctx, stack.ID), tx.ForgetStackSecrets(ctx, stack.ID), traceWithin(ctx, tx, model.Actor{Name: j.run.StartedBy}, "deleteStackEnd", stack),
+	); err != nil || !stack.Simulated || len(stack.KeptNodes) == 0 {
 		return err
 	}
 	// The sandbox's pages go on showing what was kept, and must still know what to withhold.

@@ -31,7 +31,8 @@ type draft struct {
 
 // wish says what a draft is to be of.
 type wish struct {
-	user, purpose string
+	user    model.Actor
+	purpose string
 	// cause is the failed run that the plan is to continue or roll back.
 	cause   string
 	destroy bool
@@ -75,7 +76,8 @@ func (s *Service) draftPlan(ctx context.Context, stack *store.Stack, wanted wish
 		TemplateVersion:     chosen.row.TemplateVersion,
 		StackRevision:       stack.Revision,
 		EnvironmentRevision: target.Environment.Revision,
-		CreatedBy:           wanted.user,
+		CreatedBy:           wanted.user.Name,
+		CreatedByID:         wanted.user.ID,
 	}}, nil
 }
 

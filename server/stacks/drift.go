@@ -12,6 +12,7 @@ import (
 	"stackwright/server/model"
 	"stackwright/server/problem"
 	"stackwright/server/review"
+	"stackwright/server/webhooks"
 	"stackwright/store"
 )
 
@@ -22,7 +23,8 @@ type driftReport struct {
 }
 
 // CheckDrift queues a comparison of a stack's resources with its state. It changes neither.
-func (s *Service) CheckDrift(ctx context.Context, actor model.Actor, stackID string) error {
+func (s *Service) CheckDrift(ctx context.Context, actor model.Actor, stackID string) (err error) {
+	defer s.traceStack(ctx, actor, "detectStackDrift", stackID).End(&err)
 	return s.db.Transaction(ctx, func(tx *store.Store) error {
 		stack, err := deployedStack(ctx, tx, actor, stackID, auth.MayDeploy)
 		if err != nil {
@@ -91,12 +93,13 @@ func driftOf(ctx context.Context, db *store.Store, stack *store.Stack) (model.Dr
 
 // AcceptDrift writes what is really there into the state. The template stays as it is, so the next deployment
 // still undoes whatever contradicts it.
-func (s *Service) AcceptDrift(ctx context.Context, actor model.Actor, stackID string) (model.Deployment, error) {
+func (s *Service) AcceptDrift(ctx context.Context, actor model.Actor, stackID string) (_ model.Deployment, err error) {
+	defer s.traceStack(ctx, actor, "acceptStackDrift", stackID).End(&err)
 	stack, err := deployedStack(ctx, s.db, actor, stackID, auth.MayDeploy)
 	if err != nil {
 		return model.Deployment{}, err
 	}
-	wanted, err := s.draftPlan(ctx, stack, wish{user: actor.Name, purpose: refreshRun, configure: s.asDeployed(ctx, stack)})
+	wanted, err := s.draftPlan(ctx, stack, wish{user: actor, purpose: refreshRun, configure: s.asDeployed(ctx, stack)})
 	if err != nil {
 		return model.Deployment{}, err
 	}
@@ -153,6 +156,9 @@ func (j *job) finishDriftCheck(ctx context.Context, report driftReport) error {
 		err := errors.Join(tx.CreateRunReport(ctx, run.ID, encode(report)), tx.DropOtherRuns(ctx, run), tx.SaveStack(ctx, stack))
 		if run.StartedBy == "" && bytes.Equal(encode(report), encode(driftReport{before.Error, before.Changes})) {
 			return err
+		}
+		if stack.Drifted > 0 {
+			err = errors.Join(err, webhooks.Publish(ctx, tx, webhooks.Notice{Kind: webhooks.DriftFound, Stack: stack}))
 		}
 		return errors.Join(err, tx.AppendEvents(ctx, stack.ID, driftEvents(report)...))
 	})

@@ -27,7 +27,8 @@ func inFlightOf(row *store.InFlightChange) model.InFlightChange {
 }
 
 // Dismiss drops a change that was in flight, on the word of someone who has looked into it.
-func (s *Service) Dismiss(ctx context.Context, actor model.Actor, stackID, address string) error {
+func (s *Service) Dismiss(ctx context.Context, actor model.Actor, stackID, address string) (err error) {
+	defer s.traceStack(ctx, actor, "dismissInFlightChange", stackID).With("address", address).End(&err)
 	return s.db.Transaction(ctx, func(tx *store.Store) error {
 		stack, err := idleStack(ctx, tx, actor, stackID, auth.MayDeploy)
 		if err != nil {

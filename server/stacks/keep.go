@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"slices"
+	"strconv"
 
 	"stackwright/server/auth"
 	"stackwright/server/diagram"
@@ -15,7 +16,8 @@ import (
 )
 
 // KeepOnDelete marks a node so that its resources are let go of, rather than deleted, when the node or the stack is.
-func (s *Service) KeepOnDelete(ctx context.Context, actor model.Actor, stackID, nodeID string, keep bool) error {
+func (s *Service) KeepOnDelete(ctx context.Context, actor model.Actor, stackID, nodeID string, keep bool) (err error) {
+	defer s.traceStack(ctx, actor, "updateStack", stackID).With("node", nodeID, "keep_on_delete", strconv.FormatBool(keep)).End(&err)
 	return s.db.Transaction(ctx, func(tx *store.Store) error {
 		stack, err := deployedStack(ctx, tx, actor, stackID, auth.MayDeploy)
 		if err != nil || slices.Contains(stack.KeptNodes, nodeID) == keep {

@@ -89,6 +89,15 @@ func staleness(ctx context.Context, db *store.Store, plan *store.Plan, stack *st
 	return outrunBy(ctx, db, plan)
 }
 
+// standingOf is a plan with what stands in the way of applying it.
+func standingOf(ctx context.Context, db *store.Store, row *store.Plan, stack *store.Stack) (plan model.Plan, err error) {
+	plan = planOf(row)
+	if plan.Stale, err = staleness(ctx, db, row, stack); err == nil && plan.Current() {
+		plan.Approval.Awaited, err = awaitsApproval(ctx, db, row, stack)
+	}
+	return plan, err
+}
+
 // Plan returns everything that a reviewer needs of a plan.
 func (s *Service) Plan(ctx context.Context, actor model.Actor, planID string) (model.PlanDetail, error) {
 	var detail model.PlanDetail
@@ -97,12 +106,12 @@ func (s *Service) Plan(ctx context.Context, actor model.Actor, planID string) (m
 		if err != nil {
 			return err
 		}
-		stale, staleErr := staleness(ctx, view, plan, stack)
+		standing, standingErr := standingOf(ctx, view, plan, stack)
 		reviewed, reviewErr := loadReview(ctx, view, planID)
 		shown, summaryErr := loadSummary(ctx, view, plan.ConfigurationID)
 		drawn, picturesErr := loadPictures(ctx, view, plan.ConfigurationID)
 		detail = model.PlanDetail{
-			Plan:      planOf(plan),
+			Plan:      standing,
 			Stack:     stackOf(stack),
 			Changes:   reviewed.Changes,
 			Drift:     reviewed.Drift,
@@ -114,13 +123,12 @@ func (s *Service) Plan(ctx context.Context, actor model.Actor, planID string) (m
 			Diagram:   drawn.Own,
 			Marks:     reviewed.Marks,
 		}
-		detail.Stale = stale
 		for _, id := range drawn.Leaving {
 			if state := reviewed.Marks[id].State; state == diagram.Remove || state == diagram.Keep {
 				detail.Diagram = drawn.WithLeaving
 			}
 		}
-		return errors.Join(staleErr, reviewErr, summaryErr, picturesErr)
+		return errors.Join(standingErr, reviewErr, summaryErr, picturesErr)
 	})
 	return detail, err
 }
@@ -152,9 +160,9 @@ func (s *Service) Plans(ctx context.Context, actor model.Actor, stackID string, 
 		return page, err
 	}
 	rows, total, err := s.db.Plans(ctx, stackID, page.Offset(), page.Size)
-	page.Total, page.Items = total, convertAll(rows, planOf)
+	page.Total, page.Items = total, make([]model.Plan, len(rows))
 	for i := 0; i < len(rows) && err == nil; i++ {
-		page.Items[i].Stale, err = staleness(ctx, s.db, &rows[i], stack)
+		page.Items[i], err = standingOf(ctx, s.db, &rows[i], stack)
 	}
 	return page, err
 }
@@ -162,6 +170,7 @@ func (s *Service) Plans(ctx context.Context, actor model.Actor, stackID string, 
 // DiscardPlan deletes a plan that has not been applied. A stack that was made only for that plan goes with it,
 // and stackGone says so.
 func (s *Service) DiscardPlan(ctx context.Context, actor model.Actor, planID string) (stackGone bool, err error) {
+	defer s.tracePlan(ctx, actor, "deleteExecutionPlan", planID).End(&err)
 	err = s.db.Transaction(ctx, func(tx *store.Store) error {
 		plan, stack, err := planFor(ctx, tx, actor, planID, auth.MayDeploy)
 		if err != nil {
@@ -191,7 +200,8 @@ func (s *Service) DiscardPlan(ctx context.Context, actor model.Actor, planID str
 }
 
 // Discard removes a stack that was never deployed, with its plans.
-func (s *Service) Discard(ctx context.Context, actor model.Actor, stackID string) error {
+func (s *Service) Discard(ctx context.Context, actor model.Actor, stackID string) (err error) {
+	defer s.traceStack(ctx, actor, "deleteStack", stackID).End(&err)
 	return s.db.Transaction(ctx, func(tx *store.Store) error {
 		stack, err := stackFor(ctx, tx, actor, stackID, auth.MayDeploy)
 		if err != nil {

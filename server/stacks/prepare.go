@@ -1,6 +1,7 @@
 package stacks
 
 import (
+	"cmp"
 	"context"
 	"maps"
 	"slices"
@@ -22,6 +23,17 @@ type loadedTemplate struct {
 	origin    store.Configuration
 	versionID string
 	warnings  problem.List
+}
+
+func (s *Service) proposedTemplate(ctx context.Context, actor model.Actor, proposal model.Proposal) (loadedTemplate, error) {
+	source := proposal.Source
+	if source == nil {
+		return s.loadTemplate(ctx, actor, proposal.TemplateID, proposal.TemplateVersion)
+	}
+	return s.read(ctx, store.Configuration{
+		TemplateID: proposal.TemplateID, TemplateName: cmp.Or(proposal.TemplateName, source.FileName), TemplateVersion: proposal.TemplateVersion,
+		Format: string(source.Format), FileName: source.FileName, Source: source.Content,
+	})
 }
 
 func (s *Service) loadTemplate(ctx context.Context, actor model.Actor, templateID string, number int) (loadedTemplate, error) {

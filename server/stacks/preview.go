@@ -72,7 +72,7 @@ func (s *Service) fillPreview(ctx context.Context, actor model.Actor, stack *sto
 	if len(preview.Missing) > 0 {
 		return nil
 	}
-	wanted, err := s.draftPlan(ctx, stack, wish{user: actor.Name, purpose: deployRun, configure: func(target execution.Target) (configuration, error) {
+	wanted, err := s.draftPlan(ctx, stack, wish{user: actor, purpose: deployRun, configure: func(target execution.Target) (configuration, error) {
 		return s.prepare(ctx, stack, target, template, given{typed: typed})
 	}})
 	if err != nil {

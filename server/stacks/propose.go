@@ -24,7 +24,8 @@ const maxDescription = 1024
 
 // Propose starts a plan, for a new stack or for an update, and returns it while it is still being made. A refusal
 // names the field "name", "description", "environment", "plan", "values" or "state", or carries problems that name inputs.
-func (s *Service) Propose(ctx context.Context, actor model.Actor, proposal model.Proposal) (model.Plan, error) {
+func (s *Service) Propose(ctx context.Context, actor model.Actor, proposal model.Proposal) (plan model.Plan, err error) {
+	defer s.traceNewPlan(ctx, actor, proposal)(&plan, &err)
 	stack, isNew, err := s.stackToPropose(ctx, actor, proposal)
 	if err != nil {
 		return model.Plan{}, err
@@ -35,7 +36,7 @@ func (s *Service) Propose(ctx context.Context, actor model.Actor, proposal model
 	if refusal := checkDescription(proposal.PlanDescription); refusal != nil {
 		return model.Plan{}, refusal.At("plan")
 	}
-	template, err := s.loadTemplate(ctx, actor, proposal.TemplateID, proposal.TemplateVersion)
+	template, err := s.proposedTemplate(ctx, actor, proposal)
 	if err != nil {
 		return model.Plan{}, err
 	}
@@ -56,7 +57,7 @@ func (s *Service) Propose(ctx context.Context, actor model.Actor, proposal model
 		return model.Plan{}, err
 	}
 	wanted, err := s.draftPlan(ctx, stack, wish{
-		user: actor.Name, purpose: deployRun, request: request,
+		user: actor, purpose: deployRun, request: request,
 		configure: func(target execution.Target) (configuration, error) {
 			return s.prepare(ctx, stack, target, template, inputs)
 		},
@@ -72,7 +73,10 @@ func (s *Service) Propose(ctx context.Context, actor model.Actor, proposal model
 		if proposal.StackID != "" {
 			return nil
 		}
-		return storeProposedStack(ctx, tx, stack, isNew, proposal)
+		if err := storeProposedStack(ctx, tx, stack, isNew, proposal); err != nil || !isNew {
+			return err
+		}
+		return traceWithin(ctx, tx, actor, "createStack", stack)
 	})
 }
 
@@ -94,7 +98,8 @@ func storeProposedStack(ctx context.Context, tx *store.Store, stack *store.Stack
 }
 
 // Replan starts a plan from a template and inputs that the stack already has. A refusal may name the field "imports".
-func (s *Service) Replan(ctx context.Context, actor model.Actor, request model.Replan) (model.Plan, error) {
+func (s *Service) Replan(ctx context.Context, actor model.Actor, request model.Replan) (plan model.Plan, err error) {
+	defer s.traceNewPlan(ctx, actor, model.Proposal{StackID: request.StackID})(&plan, &err)
 	stack, err := idleStack(ctx, s.db, actor, request.StackID, auth.MayDeploy)
 	if err != nil {
 		return model.Plan{}, err
@@ -118,7 +123,7 @@ func (s *Service) Replan(ctx context.Context, actor model.Actor, request model.R
 	if err != nil {
 		return model.Plan{}, err
 	}
-	wanted, err := s.draftPlan(ctx, stack, wish{user: actor.Name, purpose: deployRun, request: asked, configure: s.asBefore(ctx, stack, base.ConfigurationID, false)})
+	wanted, err := s.draftPlan(ctx, stack, wish{user: actor, purpose: deployRun, request: asked, configure: s.asBefore(ctx, stack, base.ConfigurationID, false)})
 	if err != nil {
 		return model.Plan{}, err
 	}

@@ -26,6 +26,7 @@ func (s *Service) List(ctx context.Context, actor model.Actor, query model.Stack
 	rows, total, err := s.db.Stacks(ctx, store.StackFilter{
 		Search:        query.Search,
 		EnvironmentID: query.EnvironmentID,
+		Within:        environmentsWhere(actor, actor.Views),
 		TemplateID:    query.TemplateID,
 		Statuses:      statusFilters[query.Show],
 		Removed:       query.Show == "deleted",
@@ -34,6 +35,20 @@ func (s *Service) List(ctx context.Context, actor model.Actor, query model.Stack
 	})
 	page.Items, page.Total = convertAll(rows, stackOf), total
 	return page, err
+}
+
+// environmentsWhere lists the environments in which an actor may do something. It is nil for an admin, who may everywhere.
+func environmentsWhere(actor model.Actor, may func(environmentID string) bool) []string {
+	if actor.Admin {
+		return nil
+	}
+	ids := []string{}
+	for id := range actor.Roles {
+		if may(id) {
+			ids = append(ids, id)
+		}
+	}
+	return ids
 }
 
 // Get returns a stack, which may be a deleted one.

@@ -34,7 +34,8 @@ func (s *Service) openState(ctx context.Context, actor model.Actor, stackID stri
 }
 
 // RevealOutput returns an output's value, however secret, and notes that in the stack's history.
-func (s *Service) RevealOutput(ctx context.Context, actor model.Actor, stackID, name string) (string, error) {
+func (s *Service) RevealOutput(ctx context.Context, actor model.Actor, stackID, name string) (_ string, err error) {
+	defer s.traceStack(ctx, actor, "revealStackOutput", stackID).With("output", name).End(&err)
 	stack, state, shown, err := s.openState(ctx, actor, stackID)
 	if err != nil {
 		return "", err
@@ -50,7 +51,8 @@ func (s *Service) RevealOutput(ctx context.Context, actor model.Actor, stackID, 
 var notInFileName = regexp.MustCompile(`[^\p{L}\p{N}_-]+`)
 
 // DownloadKey returns the private key that a resource generated, and notes that in the stack's history.
-func (s *Service) DownloadKey(ctx context.Context, actor model.Actor, stackID, address string) (model.File, error) {
+func (s *Service) DownloadKey(ctx context.Context, actor model.Actor, stackID, address string) (_ model.File, err error) {
+	defer s.traceStack(ctx, actor, "downloadPrivateKey", stackID).With("address", address).End(&err)
 	stack, state, shown, err := s.openState(ctx, actor, stackID)
 	if err != nil {
 		return model.File{}, err

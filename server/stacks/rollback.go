@@ -13,7 +13,8 @@ import (
 
 // Continue deploys what a failed deployment left undone, with the same template and inputs.
 // If that would now destroy something which nobody confirmed, it stops and leaves the plan for review.
-func (s *Service) Continue(ctx context.Context, actor model.Actor, stackID string) (model.Deployment, error) {
+func (s *Service) Continue(ctx context.Context, actor model.Actor, stackID string) (_ model.Deployment, err error) {
+	defer s.traceStack(ctx, actor, "continuedeployStack", stackID).End(&err)
 	stack, cause, err := s.failedStack(ctx, actor, stackID, "stacks.cannot_continue", model.DeploymentFailed)
 	if err != nil {
 		return model.Deployment{}, err
@@ -23,7 +24,7 @@ func (s *Service) Continue(ctx context.Context, actor model.Actor, stackID strin
 		return model.Deployment{}, err
 	}
 	wanted, err := s.draftPlan(ctx, stack, wish{
-		user: actor.Name, purpose: deployRun, cause: cause.ID, request: planRequest{Imports: earlier.Imports}, configure: s.asDeployed(ctx, stack),
+		user: actor, purpose: deployRun, cause: cause.ID, request: planRequest{Imports: earlier.Imports}, configure: s.asDeployed(ctx, stack),
 	})
 	if err != nil {
 		return model.Deployment{}, err
@@ -33,12 +34,13 @@ func (s *Service) Continue(ctx context.Context, actor model.Actor, stackID strin
 
 // Rollback undoes a failed deployment, or continues a rollback that failed. It goes back to the template and inputs of
 // the last good deployment, or to nothing. If that would destroy data, it stops and leaves the plan for review.
-func (s *Service) Rollback(ctx context.Context, actor model.Actor, stackID string) (model.Deployment, error) {
+func (s *Service) Rollback(ctx context.Context, actor model.Actor, stackID string) (_ model.Deployment, err error) {
+	defer s.traceStack(ctx, actor, "continueRollbackStack", stackID).End(&err)
 	stack, cause, err := s.failedStack(ctx, actor, stackID, "stacks.cannot_roll_back", model.DeploymentFailed, model.RollbackFailed)
 	if err != nil {
 		return model.Deployment{}, err
 	}
-	wanted, err := s.draftRollback(ctx, actor.Name, stack, cause)
+	wanted, err := s.draftRollback(ctx, actor, stack, cause)
 	if err != nil {
 		return model.Deployment{}, err
 	}
@@ -58,7 +60,7 @@ func (s *Service) failedStack(ctx context.Context, actor model.Actor, stackID, r
 	return stack, cause, err
 }
 
-func (s *Service) draftRollback(ctx context.Context, user string, stack *store.Stack, cause *store.Run) (draft, error) {
+func (s *Service) draftRollback(ctx context.Context, user model.Actor, stack *store.Stack, cause *store.Run) (draft, error) {
 	wanted := wish{user: user, purpose: rollbackRun, cause: cause.ID, configure: s.asBefore(ctx, stack, stack.GoodConfigurationID, true)}
 	if stack.GoodConfigurationID == "" {
 		wanted.destroy, wanted.configure = true, s.asDeployed(ctx, stack)
@@ -86,7 +88,7 @@ func (j *job) prepareAutoRollback(ctx context.Context, final *settlement) {
 	stack, err := j.db.Stack(ctx, j.run.StackID)
 	var wanted draft
 	if err == nil {
-		wanted, err = j.draftRollback(ctx, cmp.Or(j.run.StartedBy, stack.CreatedBy), stack, j.run)
+		wanted, err = j.draftRollback(ctx, model.Actor{ID: j.plan.CreatedByID, Name: cmp.Or(j.run.StartedBy, stack.CreatedBy)}, stack, j.run)
 	}
 	if err != nil {
 		skip(j.explain(ctx, err))

@@ -31,6 +31,9 @@ func newRunOf(user string, stack *store.Stack, kind string, plan *store.Plan) *s
 	run := newRun(user, stack, kind)
 	run.PlanID, run.ConfigurationID, run.CauseID = plan.ID, plan.ConfigurationID, plan.CauseID
 	run.TemplateName, run.TemplateVersion = plan.TemplateName, plan.TemplateVersion
+	if plan.ApprovedAt != nil {
+		run.PlannedBy, run.ApprovedBy = plan.CreatedBy, plan.ApprovedBy
+	}
 	return run
 }
 

@@ -2,6 +2,7 @@ package stacks
 
 import (
 	"context"
+	"strconv"
 	"strings"
 	"time"
 
@@ -19,7 +20,10 @@ const (
 )
 
 // Configure replaces a stack's settings. A refusal may name the field "description", "timeLimit" or "driftEvery".
-func (s *Service) Configure(ctx context.Context, actor model.Actor, stackID string, settings model.StackSettings) error {
+func (s *Service) Configure(ctx context.Context, actor model.Actor, stackID string, settings model.StackSettings) (err error) {
+	defer s.traceStack(ctx, actor, "updateStack", stackID).With(
+		"enable_auto_rollback", strconv.FormatBool(settings.AutoRollback), "enable_deletion_protection", strconv.FormatBool(settings.DeletionProtection),
+	).End(&err)
 	return s.db.Transaction(ctx, func(tx *store.Store) error {
 		stack, err := idleStack(ctx, tx, actor, stackID, auth.MayDeploy)
 		if err != nil {

@@ -10,6 +10,7 @@ import (
 	"stackwright/server/model"
 	"stackwright/server/problem"
 	"stackwright/server/recovery"
+	"stackwright/server/webhooks"
 	"stackwright/store"
 )
 
@@ -134,7 +135,7 @@ func (j *job) settlePlan(ctx context.Context, tx *store.Store, final settlement)
 	var err error
 	switch {
 	case final.held != nil:
-		err = j.storePlan(ctx, tx, *final.held)
+		err = errors.Join(j.storePlan(ctx, tx, *final.held), j.askForApproval(ctx, tx))
 	case j.applying():
 		j.plan.Status = string(model.PlanApplied)
 		err = errors.Join(tx.SavePlan(ctx, j.plan), tx.SetPlanPart(ctx, j.plan.ID, store.PlanArtifact, nil))
@@ -192,7 +193,11 @@ func (j *job) release(ctx context.Context, tx *store.Store, final settlement) er
 			stack.GoodConfigurationID = j.run.ConfigurationID
 		}
 	}
-	if err := errors.Join(err, setStatus(ctx, tx, stack, j.run.ID, status, problem.Say(news)), tellConsumers(ctx, tx, stack)); err != nil || final.rollback == nil {
+	run, runErr := tx.Run(ctx, j.run.ID)
+	if err := errors.Join(err, runErr, setStatus(ctx, tx, stack, j.run.ID, status, problem.Say(news)), tellConsumers(ctx, tx, stack)); err != nil {
+		return err
+	}
+	if err := webhooks.Publish(ctx, tx, webhooks.Notice{Kind: webhooks.RunFinished, Stack: stack, Run: run}); err != nil || final.rollback == nil {
 		return err
 	}
 	_, err = j.startUnreviewed(ctx, tx, stack, *final.rollback)

@@ -45,7 +45,8 @@ func stateNumbered(ctx context.Context, db *store.Store, stackID string, number 
 }
 
 // DownloadState returns one version of a stack's state file, secrets included, and notes that in its history.
-func (s *Service) DownloadState(ctx context.Context, actor model.Actor, stackID string, number int64) (model.File, error) {
+func (s *Service) DownloadState(ctx context.Context, actor model.Actor, stackID string, number int64) (_ model.File, err error) {
+	defer s.traceStack(ctx, actor, "downloadStackState", stackID).With("state", strconv.FormatInt(number, 10)).End(&err)
 	stack, err := stackFor(ctx, s.db, actor, stackID, mayManageState)
 	if err != nil {
 		return model.File{}, err
@@ -59,7 +60,8 @@ func (s *Service) DownloadState(ctx context.Context, actor model.Actor, stackID 
 }
 
 // RestoreState makes an earlier state the stack's newest. It changes no resource.
-func (s *Service) RestoreState(ctx context.Context, actor model.Actor, stackID string, number int64) error {
+func (s *Service) RestoreState(ctx context.Context, actor model.Actor, stackID string, number int64) (err error) {
+	defer s.traceStack(ctx, actor, "restoreStackState", stackID).With("state", strconv.FormatInt(number, 10)).End(&err)
 	return s.db.Transaction(ctx, func(tx *store.Store) error {
 		stack, err := deployedStack(ctx, tx, actor, stackID, mayManageState)
 		if err != nil {
@@ -78,10 +80,11 @@ func (s *Service) RestoreState(ctx context.Context, actor model.Actor, stackID s
 }
 
 // Export returns a stack as a zipped folder for plain OpenTofu, secrets included, and notes that in its history.
-func (s *Service) Export(ctx context.Context, actor model.Actor, stackID string) (model.File, error) {
+func (s *Service) Export(ctx context.Context, actor model.Actor, stackID string) (_ model.File, err error) {
+	defer s.traceStack(ctx, actor, "exportStack", stackID).End(&err)
 	var stack *store.Stack
 	var files archive.Files
-	err := s.db.Consistently(ctx, func(view *store.Store) (err error) {
+	err = s.db.Consistently(ctx, func(view *store.Store) (err error) {
 		if stack, err = deployedStack(ctx, view, actor, stackID, mayManageState); err != nil {
 			return err
 		}
