@@ -51,7 +51,7 @@ func (c *Console) showNewEnvironment(e echo.Context) error {
 func withPostedSettings(e echo.Context, settings model.EnvironmentSettings) model.EnvironmentSettings {
 	settings.Name, settings.Description = hyphenated(posted(e, "name")), posted(e, "description")
 	settings.Region, settings.Account, settings.Folder = posted(e, "region"), posted(e, "account"), posted(e, "folder")
-	settings.ProjectID = posted(e, "projectId")
+	settings.ProjectID, settings.RequiresApproval = posted(e, "projectId"), posted(e, "approval") == "true"
 	return settings
 }
 
@@ -73,7 +73,7 @@ func (c *Console) showEditEnvironment(e echo.Context) error {
 	return c.render(e, http.StatusOK, views.EditEnvironment(environment, views.Form{Values: url.Values{
 		"name": {environment.Name}, "description": {environment.Description},
 		"region": {environment.Region}, "account": {environment.Account}, "folder": {environment.Folder},
-		"projectId": {environment.Settings().ProjectID},
+		"projectId": {environment.Settings().ProjectID}, "approval": {strconv.FormatBool(environment.RequiresApproval)},
 	}}))
 }
 

@@ -72,7 +72,8 @@ func (s *Service) ForRun(ctx context.Context, id string) (environment model.Envi
 
 // SetKubernetes connects a real environment to a cluster. A blank kubeconfig keeps the stored one, and a blank
 // context means the stored one, or a new file's current one. Refusals name the field "kubeconfig" or "context".
-func (s *Service) SetKubernetes(ctx context.Context, actor model.Actor, id string, kubeconfig []byte, contextName string) (model.Environment, error) {
+func (s *Service) SetKubernetes(ctx context.Context, actor model.Actor, id string, kubeconfig []byte, contextName string) (_ model.Environment, err error) {
+	defer s.trace(ctx, actor, "updateConnection", id).With("connection", "kubernetes").End(&err)
 	return s.change(ctx, actor, id, func(row *store.Environment, secrets *Credentials) error {
 		if err := mustBeReal(row); err != nil {
 			return err
@@ -101,7 +102,8 @@ func (s *Service) SetKubernetes(ctx context.Context, actor model.Actor, id strin
 }
 
 // RemoveKubernetes forgets the kubeconfig.
-func (s *Service) RemoveKubernetes(ctx context.Context, actor model.Actor, id string) (model.Environment, error) {
+func (s *Service) RemoveKubernetes(ctx context.Context, actor model.Actor, id string) (_ model.Environment, err error) {
+	defer s.trace(ctx, actor, "deleteConnection", id).With("connection", "kubernetes").End(&err)
 	return s.change(ctx, actor, id, func(row *store.Environment, secrets *Credentials) error {
 		secrets.Kubeconfig, secrets.KubeContext, row.Kubernetes = nil, "", ""
 		return nil
@@ -115,7 +117,8 @@ var keyPattern = regexp.MustCompile(`^[!-~]{8,256}$`)
 
 // SetHuawei gives a real environment, which must have a region, its Huawei Cloud keys. Blank keys keep the stored ones,
 // but a new access key needs its secret key. Refusals name the field "accessKey", "secretKey" or "region".
-func (s *Service) SetHuawei(ctx context.Context, actor model.Actor, id, accessKey, secretKey string) (model.Environment, error) {
+func (s *Service) SetHuawei(ctx context.Context, actor model.Actor, id, accessKey, secretKey string) (_ model.Environment, err error) {
+	defer s.trace(ctx, actor, "updateConnection", id).With("connection", "huawei").End(&err)
 	return s.change(ctx, actor, id, func(row *store.Environment, secrets *Credentials) error {
 		if err := mustBeReal(row); err != nil {
 			return err
@@ -139,7 +142,8 @@ func (s *Service) SetHuawei(ctx context.Context, actor model.Actor, id, accessKe
 }
 
 // RemoveHuawei forgets the Huawei Cloud keys.
-func (s *Service) RemoveHuawei(ctx context.Context, actor model.Actor, id string) (model.Environment, error) {
+func (s *Service) RemoveHuawei(ctx context.Context, actor model.Actor, id string) (_ model.Environment, err error) {
+	defer s.trace(ctx, actor, "deleteConnection", id).With("connection", "huawei").End(&err)
 	return s.change(ctx, actor, id, func(row *store.Environment, secrets *Credentials) error {
 		secrets.Huawei, row.Huawei = nil, ""
 		return nil

@@ -28,7 +28,7 @@ type Options struct {
 	StackSecrets func(ctx context.Context, stackID string) ([]string, error)
 }
 
-// Service holds the rules of environments. Anyone signed in may read them; only admins change them.
+// Service holds the rules of environments. Whoever has a role in one may read it; only admins change them.
 type Service struct {
 	store   *store.Store
 	options Options
@@ -95,11 +95,13 @@ func (s *Service) Get(ctx context.Context, actor model.Actor, id string) (model.
 }
 
 // Create makes an environment with no connections.
-func (s *Service) Create(ctx context.Context, actor model.Actor, settings model.EnvironmentSettings) (model.Environment, error) {
+func (s *Service) Create(ctx context.Context, actor model.Actor, settings model.EnvironmentSettings) (_ model.Environment, err error) {
+	trace := s.trace(ctx, actor, "createEnvironment", "").About("", settings.Name).With(traceable(settings)...)
+	defer trace.End(&err)
 	if err := auth.MustBeAdmin(actor); err != nil {
 		return model.Environment{}, err
 	}
-	settings, err := checkSettings(settings)
+	settings, err = checkSettings(settings)
 	if err != nil {
 		return model.Environment{}, err
 	}
@@ -107,11 +109,13 @@ func (s *Service) Create(ctx context.Context, actor model.Actor, settings model.
 	if err := s.store.CreateEnvironment(ctx, &row); err != nil {
 		return model.Environment{}, s.refusalOnSaving(ctx, err, row)
 	}
+	trace.About(row.ID, row.Name).In(row.ID)
 	return toModel(row)
 }
 
 // Update replaces the settings, all but Simulated. A simulated environment keeps an account or region left blank.
-func (s *Service) Update(ctx context.Context, actor model.Actor, id string, settings model.EnvironmentSettings) (model.Environment, error) {
+func (s *Service) Update(ctx context.Context, actor model.Actor, id string, settings model.EnvironmentSettings) (_ model.Environment, err error) {
+	defer s.trace(ctx, actor, "updateEnvironment", id).With(traceable(settings)...).End(&err)
 	return s.change(ctx, actor, id, func(row *store.Environment, secrets *Credentials) error {
 		settings.Simulated = row.Simulated
 		settings, err := checkSettings(settings)
@@ -127,7 +131,8 @@ func (s *Service) Update(ctx context.Context, actor model.Actor, id string, sett
 }
 
 // Delete removes an environment that has no live stacks. Its deleted stacks keep their history.
-func (s *Service) Delete(ctx context.Context, actor model.Actor, id string) error {
+func (s *Service) Delete(ctx context.Context, actor model.Actor, id string) (err error) {
+	defer s.trace(ctx, actor, "deleteEnvironment", id).End(&err)
 	if err := auth.MustBeAdmin(actor); err != nil {
 		return err
 	}
@@ -179,12 +184,15 @@ func (s *Service) change(ctx context.Context, actor model.Actor, id string, edit
 
 // planningFacts is everything about an environment that could alter a plan.
 type planningFacts struct {
-	project, account, region, credentials string
-	trusted                               bool
+	project, account, region, credentials, agencies string
+	trusted                                         bool
 }
 
 func planningFactsOf(row store.Environment, secrets Credentials) planningFacts {
-	return planningFacts{project: row.ProjectID, account: row.Account, region: row.Region, trusted: row.Trusted, credentials: string(secrets.encode())}
+	return planningFacts{
+		project: row.ProjectID, account: row.Account, region: row.Region, trusted: row.Trusted,
+		credentials: string(secrets.encode()), agencies: row.Agencies,
+	}
 }
 
 func refusalFor(err error, name string) error {
@@ -230,6 +238,7 @@ func toModel(row store.Environment) (model.Environment, error) {
 	err := errors.Join(
 		decode(row.Simulation, &environment.Simulation),
 		decode(row.Kubernetes, &environment.Kubernetes),
+		decode(row.Agencies, &environment.Agencies),
 		decode(row.Huawei, &environment.Huawei),
 	)
 	if err != nil {

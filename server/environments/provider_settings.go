@@ -21,8 +21,9 @@ func (s *Service) StoredProviderSettings(ctx context.Context, actor model.Actor,
 }
 
 // ChangeProviderSettings lets edit change what a real environment gives the provider of a canonical source.
-func (s *Service) ChangeProviderSettings(ctx context.Context, actor model.Actor, id, source string, edit func(execution.ProviderSettings) error) error {
-	_, err := s.change(ctx, actor, id, func(row *store.Environment, secrets *Credentials) error {
+func (s *Service) ChangeProviderSettings(ctx context.Context, actor model.Actor, id, source string, edit func(execution.ProviderSettings) error) (err error) {
+	defer s.trace(ctx, actor, "updateConnection", id).With("connection", source).End(&err)
+	_, err = s.change(ctx, actor, id, func(row *store.Environment, secrets *Credentials) error {
 		if err := mustBeReal(row); err != nil {
 			return err
 		}

@@ -36,7 +36,8 @@ func (s *Service) AllowedProviders(ctx context.Context) ([]string, error) {
 
 // SetAllowedProviders replaces the list. Sources may be short, such as "local"; blank ones are passed over.
 // It holds for every run that starts afterwards, also of a plan made before. Refusals name the field "providers".
-func (s *Service) SetAllowedProviders(ctx context.Context, actor model.Actor, sources []string) error {
+func (s *Service) SetAllowedProviders(ctx context.Context, actor model.Actor, sources []string) (err error) {
+	defer s.trace(ctx, actor, "updateAllowedProviders", "").With("providers", strings.Join(sources, " ")).End(&err)
 	if err := auth.MustBeAdmin(actor); err != nil {
 		return err
 	}
@@ -59,6 +60,9 @@ func (s *Service) SetAllowedProviders(ctx context.Context, actor model.Actor, so
 
 // AllowProviders adds to the list.
 func (s *Service) AllowProviders(ctx context.Context, actor model.Actor, sources ...string) error {
+	if err := auth.MustBeAdmin(actor); err != nil {
+		return s.SetAllowedProviders(ctx, actor, sources) // which records the refusal, as a transaction would not
+	}
 	return s.store.Transaction(ctx, func(tx *store.Store) error {
 		within := New(tx, s.options)
 		allowed, err := within.AllowedProviders(ctx)

@@ -62,6 +62,7 @@ func checkText(text, field string, maxLength int) error {
 
 func applySettings(row *store.Environment, settings model.EnvironmentSettings) {
 	row.Name, row.Description, row.Folder, row.Trusted = settings.Name, settings.Description, settings.Folder, settings.Trusted
+	row.RequiresApproval = settings.RequiresApproval
 	switch {
 	case settings.ProjectID == "" && row.ProjectIDGiven:
 		row.ProjectID, row.ProjectIDGiven = newHexID(), false

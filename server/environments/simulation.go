@@ -23,18 +23,23 @@ const (
 
 // SetSimulation replaces a simulated environment's pace and failure rules. Blank rules are dropped.
 // Refusals name the field "pace" or "failures".
-func (s *Service) SetSimulation(ctx context.Context, actor model.Actor, id string, simulation model.Simulation) (model.Environment, error) {
+func (s *Service) SetSimulation(ctx context.Context, actor model.Actor, id string, simulation model.Simulation) (_ model.Environment, err error) {
+	defer s.trace(ctx, actor, "updateSimulation", id).End(&err)
 	return s.change(ctx, actor, id, func(row *store.Environment, _ *Credentials) error {
 		if !row.Simulated {
 			return problem.Refuse(problem.WrongState, "environments.not_simulated", "name", row.Name)
 		}
 		if simulation.Pace < 0 || simulation.Pace > MaxPace {
-			return problem.Refuse(problem.Invalid, "environments.pace_invalid", "max", strconv.Itoa(int(MaxPace.Seconds()))).At("pace")
+			return paceInvalid()
 		}
 		rules, err := checkFailureRules(simulation.Failures)
 		row.Simulation = encode(model.Simulation{Pace: simulation.Pace, Failures: rules})
 		return err
 	})
+}
+
+func paceInvalid() error {
+	return problem.Refuse(problem.Invalid, "environments.pace_invalid", "max", strconv.Itoa(int(MaxPace.Seconds()))).At("pace")
 }
 
 func checkFailureRules(given []model.FailureRule) ([]model.FailureRule, error) {

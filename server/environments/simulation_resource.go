@@ -34,7 +34,8 @@ func (s *Service) Resource(ctx context.Context, actor model.Actor, environmentID
 
 // EditResource changes a simulated resource behind its stack's back, wholly or not at all. Values go by attribute name,
 // written as Resource shows them; those left out or unchanged stay. A refusal's Field is the attribute, when one is at fault.
-func (s *Service) EditResource(ctx context.Context, actor model.Actor, environmentID, resourceType, id string, values map[string]string) error {
+func (s *Service) EditResource(ctx context.Context, actor model.Actor, environmentID, resourceType, id string, values map[string]string) (err error) {
+	defer s.trace(ctx, actor, "updateSimulatedResource", environmentID).With("type", resourceType, "id", id).End(&err)
 	found, err := s.findResource(ctx, actor, environmentID, sandbox.Ref{Type: resourceType, ID: id})
 	if err != nil {
 		return err
@@ -56,7 +57,8 @@ func (s *Service) EditResource(ctx context.Context, actor model.Actor, environme
 }
 
 // DeleteResource deletes a simulated resource behind its stack's back. Like a cloud, it refuses while another one uses it.
-func (s *Service) DeleteResource(ctx context.Context, actor model.Actor, environmentID, resourceType, id string) error {
+func (s *Service) DeleteResource(ctx context.Context, actor model.Actor, environmentID, resourceType, id string) (err error) {
+	defer s.trace(ctx, actor, "deleteSimulatedResource", environmentID).With("type", resourceType, "id", id).End(&err)
 	if err := auth.MustBeAdmin(actor); err != nil {
 		return err
 	}

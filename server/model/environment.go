@@ -29,9 +29,40 @@ type Environment struct {
 	// Kubernetes and Huawei describe the connections, and are nil where there is none.
 	Kubernetes *KubernetesConnection
 	Huawei     *HuaweiConnection
+	Agencies   []Agency
 	Stacks     int
 	CreatedAt  time.Time
 	UpdatedAt  time.Time
+}
+
+// Agency is what one provider acts as in an environment's account, assumed with the management credential.
+// Its JSON is a released format.
+type Agency struct {
+	// Provider is a canonical source.
+	Provider string `json:"provider"`
+	Name     string `json:"name"`
+	// AccountName is set for an agency of IAM 3, which is found by it. Any other is found by the environment's account ID.
+	AccountName string `json:"accountName,omitempty"`
+}
+
+// ManagementCredential is what may be shown of the keys with which environments assume their agencies.
+type ManagementCredential struct {
+	// AccessKeyHint is empty while there are no keys.
+	AccessKeyHint string
+	UpdatedAt     time.Time
+	// Users names the environments that have an agency.
+	Users []string
+}
+
+// Grid asks for a simulated environment for each pair of a made-up account and a region.
+// Refusals name the fields "prefix", "accounts", "regions" and "folder".
+type Grid struct {
+	// Prefix starts each name, as in PREFIX-01-cn-north-4.
+	Prefix   string
+	Accounts int
+	Regions  []string
+	Folder   string
+	Pace     time.Duration
 }
 
 // Simulation tunes a simulated environment.
@@ -122,15 +153,16 @@ type EnvironmentSettings struct {
 	Region    string
 	Folder    string
 	// Simulated is read only at creation.
-	Simulated bool
-	Trusted   bool
+	Simulated        bool
+	Trusted          bool
+	RequiresApproval bool
 }
 
 // Settings returns the environment's present settings, to fill a form with.
 func (e Environment) Settings() EnvironmentSettings {
 	settings := EnvironmentSettings{
 		Name: e.Name, Description: e.Description, Account: e.Account, Region: e.Region, Folder: e.Folder,
-		Simulated: e.Simulated, Trusted: e.Trusted,
+		Simulated: e.Simulated, Trusted: e.Trusted, RequiresApproval: e.RequiresApproval,
 	}
 	if e.ProjectIDGiven {
 		settings.ProjectID = e.ProjectID

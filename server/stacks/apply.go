@@ -46,7 +46,7 @@ func (s *Service) Apply(ctx context.Context, actor model.Actor, planID string, o
 		if plan.Purpose == deleteRun {
 			err = traceWithin(ctx, tx, actor, "deleteStack", stack)
 		}
-		return errors.Join(err, occupy(ctx, tx, stack, run), s.queue.Enqueue(ctx, tx, run))
+		return errors.Join(err, occupy(ctx, tx, stack, run), s.handOver(ctx, tx, run))
 	})
 	if err != nil {
 		return model.Deployment{}, err

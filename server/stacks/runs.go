@@ -41,7 +41,12 @@ func (s *Service) enqueue(ctx context.Context, tx *store.Store, run *store.Run) 
 	if err := tx.CreateRun(ctx, run); err != nil {
 		return err
 	}
-	return s.queue.Enqueue(ctx, tx, run)
+	return s.handOver(ctx, tx, run)
+}
+
+// handOver gives a stored run to the workers.
+func (s *Service) handOver(ctx context.Context, tx *store.Store, run *store.Run) error {
+	return errors.Join(traceAgencies(ctx, tx, run), s.queue.Enqueue(ctx, tx, run))
 }
 
 // occupy gives an idle stack to a run that changes it.
@@ -67,7 +72,7 @@ func (s *Service) startUnreviewed(ctx context.Context, tx *store.Store, stack *s
 	if err := wanted.store(ctx, tx); err != nil {
 		return nil, err
 	}
-	return run, s.queue.Enqueue(ctx, tx, run)
+	return run, s.handOver(ctx, tx, run)
 }
 
 // deployUnreviewed is startUnreviewed in a transaction of its own.

@@ -2,6 +2,7 @@ package stacks
 
 import (
 	"context"
+	"errors"
 
 	"stackwright/server/audit"
 	"stackwright/server/model"
@@ -53,5 +54,21 @@ func (s *Service) withStack(ctx context.Context, trace *audit.Trace, stackID str
 // traceWithin traces a step that stands or falls with a transaction.
 func traceWithin(ctx context.Context, tx *store.Store, actor model.Actor, operation string, stack *store.Stack) (err error) {
 	audit.Begin(ctx, tx, actor, stackResource, operation).About(stack.ID, stack.Name).In(stack.EnvironmentID).End(&err)
+	return err
+}
+
+// traceAgencies records each agency that a run is given the use of.
+func traceAgencies(ctx context.Context, tx *store.Store, run *store.Run) error {
+	stack, err := tx.Stack(ctx, run.StackID)
+	if err != nil {
+		return err
+	}
+	environment, err := tx.Environment(ctx, stack.EnvironmentID)
+	agencies, decodeErr := decode[[]model.Agency]([]byte(environment.Agencies))
+	err = errors.Join(err, decodeErr)
+	for i := 0; i < len(agencies) && err == nil; i++ {
+		audit.Begin(ctx, tx, model.Actor{Name: run.StartedBy}, "agency", "useAgency").About("", agencies[i].Name).In(environment.ID).
+			With("provider_name", agencies[i].Provider, "stack_name", stack.Name, "run_id", run.ID).End(&err)
+	}
 	return err
 }

@@ -14,3 +14,6 @@ approvals.required: "A second person must approve this plan before it is applied
 approvals.admin_only: "{{.name}} wants approvals, and this has no plan to approve. Only an admin may do it."
 approvals.event.approved: "{{.user}} approved the plan {{.name}}."
 console.done.approved: "The plan is approved."
+approvals.require: "Require a second person's approval"
+approvals.require_help: "A plan here is applied only after a deployer other than its maker has approved it. That holds for admins too."
+approvals.badge: "Needs approval"

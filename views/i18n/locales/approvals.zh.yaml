@@ -14,3 +14,6 @@ approvals.required: "此计划须经另一人批准，才能在 {{.name}} 中执
 approvals.admin_only: "{{.name}} 要求审批，而此操作没有可审批的计划，只能由管理员执行。"
 approvals.event.approved: "{{.user}} 批准了计划 {{.name}}。"
 console.done.approved: "计划已批准。"
+approvals.require: "需要另一人审批"
+approvals.require_help: "此环境中的计划须经创建者以外的部署者批准后才能执行，管理员也不例外。"
+approvals.badge: "需审批"
