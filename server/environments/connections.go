@@ -11,7 +11,6 @@ import (
 	"strconv"
 	"strings"
 
-	"stackwright/server/auth"
 	"stackwright/server/execution"
 	"stackwright/server/model"
 	"stackwright/server/problem"
@@ -64,8 +63,10 @@ func (s *Service) ForRun(ctx context.Context, id string) (environment model.Envi
 		if environment, err = toModel(row); err != nil {
 			return err
 		}
-		secrets, err = openCredentials(ctx, view, id)
-		return err
+		if secrets, err = openCredentials(ctx, view, id); err != nil {
+			return err
+		}
+		return assumeAgencies(ctx, view, environment, &secrets)
 	})
 	return environment, secrets, refusalFor(err, "")
 }
@@ -115,6 +116,18 @@ const keyHintLength = 4
 // Keys travel in a header. The least length keeps the hint from being most of a key.
 var keyPattern = regexp.MustCompile(`^[!-~]{8,256}$`)
 
+func checkKeys(keys huawei.Keys) error {
+	switch {
+	case !keyPattern.MatchString(keys.AccessKey):
+		return problem.Refuse(problem.Invalid, "environments.access_key_invalid").At("accessKey")
+	case !keyPattern.MatchString(keys.SecretKey):
+		return problem.Refuse(problem.Invalid, "environments.secret_key_invalid").At("secretKey")
+	}
+	return nil
+}
+
+func hintOf(keys huawei.Keys) string { return keys.AccessKey[len(keys.AccessKey)-keyHintLength:] }
+
 // SetHuawei gives a real environment, which must have a region, its Huawei Cloud keys. Blank keys keep the stored ones,
 // but a new access key needs its secret key. Refusals name the field "accessKey", "secretKey" or "region".
 func (s *Service) SetHuawei(ctx context.Context, actor model.Actor, id, accessKey, secretKey string) (_ model.Environment, err error) {
@@ -127,16 +140,14 @@ func (s *Service) SetHuawei(ctx context.Context, actor model.Actor, id, accessKe
 		if stored := secrets.Huawei; stored != nil && cmp.Or(keys.AccessKey, stored.AccessKey) == stored.AccessKey {
 			keys = huawei.Keys{AccessKey: stored.AccessKey, SecretKey: cmp.Or(keys.SecretKey, stored.SecretKey)}
 		}
-		switch {
-		case !keyPattern.MatchString(keys.AccessKey):
-			return problem.Refuse(problem.Invalid, "environments.access_key_invalid").At("accessKey")
-		case !keyPattern.MatchString(keys.SecretKey):
-			return problem.Refuse(problem.Invalid, "environments.secret_key_invalid").At("secretKey")
-		case row.Region == "":
+		if err := checkKeys(keys); err != nil {
+			return err
+		}
+		if row.Region == "" {
 			return problem.Refuse(problem.Invalid, "environments.region_required").At("region")
 		}
 		secrets.Huawei = &keys
-		row.Huawei = encode(model.HuaweiConnection{AccessKeyHint: keys.AccessKey[len(keys.AccessKey)-keyHintLength:]})
+		row.Huawei = encode(model.HuaweiConnection{AccessKeyHint: hintOf(keys)})
 		return nil
 	})
 }
@@ -148,40 +159,6 @@ func (s *Service) RemoveHuawei(ctx context.Context, actor model.Actor, id string
 		secrets.Huawei, row.Huawei = nil, ""
 		return nil
 	})
-}
-
-// CheckKubernetes tries the stored kubeconfig. A cluster that does not answer is a result, not an error.
-func (s *Service) CheckKubernetes(ctx context.Context, actor model.Actor, id string) (model.ConnectionCheck, error) {
-	environment, secrets, err := s.forAdmin(ctx, actor, id)
-	if err != nil {
-		return model.ConnectionCheck{}, err
-	}
-	if len(secrets.Kubeconfig) == 0 {
-		return model.ConnectionCheck{}, problem.Refuse(problem.WrongState, "environments.no_kubeconfig", "name", environment.Name)
-	}
-	return kubernetes.Check(ctx, secrets.Kubeconfig, secrets.KubeContext), nil
-}
-
-// CheckHuawei tries the stored keys. It is refused as Unavailable when the server runs offline.
-func (s *Service) CheckHuawei(ctx context.Context, actor model.Actor, id string) (model.ConnectionCheck, error) {
-	environment, secrets, err := s.forAdmin(ctx, actor, id)
-	switch {
-	case err != nil:
-		return model.ConnectionCheck{}, err
-	case secrets.Huawei == nil:
-		return model.ConnectionCheck{}, problem.Refuse(problem.WrongState, "environments.no_huawei_keys", "name", environment.Name)
-	case s.options.Offline:
-		return model.ConnectionCheck{}, problem.Refuse(problem.Unavailable, "environments.offline")
-	}
-	expected := huawei.Place{Region: environment.Region, Project: environment.Settings().ProjectID, Account: environment.Account}
-	return huawei.Check(ctx, *secrets.Huawei, expected, s.options.HuaweiEndpoint), nil
-}
-
-func (s *Service) forAdmin(ctx context.Context, actor model.Actor, id string) (model.Environment, Credentials, error) {
-	if err := auth.MustBeAdmin(actor); err != nil {
-		return model.Environment{}, Credentials{}, err
-	}
-	return s.ForRun(ctx, id)
 }
 
 func mustBeReal(row *store.Environment) error {

@@ -125,6 +125,9 @@ func (s *Service) Update(ctx context.Context, actor model.Actor, id string, sett
 		if secrets.Huawei != nil && settings.Region == "" {
 			return problem.Refuse(problem.Invalid, "environments.region_required").At("region")
 		}
+		if row.Agencies != "" && (settings.Region == "" || settings.Account == "") {
+			return problem.Refuse(problem.Invalid, "agencies.needs_place")
+		}
 		applySettings(row, settings)
 		return nil
 	})
@@ -155,6 +158,11 @@ func (s *Service) Delete(ctx context.Context, actor model.Actor, id string) (err
 
 // change edits an environment and its credentials in one transaction, and raises the revision if a plan could differ.
 func (s *Service) change(ctx context.Context, actor model.Actor, id string, edit func(*store.Environment, *Credentials) error) (model.Environment, error) {
+	return s.changeWithin(ctx, actor, id, func(_ *store.Store, row *store.Environment, secrets *Credentials) error { return edit(row, secrets) })
+}
+
+// changeWithin is change, for an edit that reads more in the same transaction.
+func (s *Service) changeWithin(ctx context.Context, actor model.Actor, id string, edit func(*store.Store, *store.Environment, *Credentials) error) (model.Environment, error) {
 	if err := auth.MustBeAdmin(actor); err != nil {
 		return model.Environment{}, err
 	}
@@ -168,7 +176,7 @@ func (s *Service) change(ctx context.Context, actor model.Actor, id string, edit
 			return err
 		}
 		before := planningFactsOf(row, secrets)
-		if err := edit(&row, &secrets); err != nil {
+		if err := edit(tx, &row, &secrets); err != nil {
 			return err
 		}
 		if planningFactsOf(row, secrets) != before {

@@ -5,6 +5,7 @@ import (
 	"maps"
 	"slices"
 
+	"stackwright/server/auth"
 	"stackwright/server/execution"
 	"stackwright/server/model"
 	"stackwright/store"
@@ -12,12 +13,15 @@ import (
 
 // StoredProviderSettings tells an admin, by source, the names of the settings that have a value.
 func (s *Service) StoredProviderSettings(ctx context.Context, actor model.Actor, id string) (map[string][]string, error) {
-	_, secrets, err := s.forAdmin(ctx, actor, id)
+	if err := auth.MustBeAdmin(actor); err != nil {
+		return nil, err
+	}
+	secrets, err := openCredentials(ctx, s.store, id)
 	names := map[string][]string{}
 	for source, values := range secrets.Providers {
 		names[source] = slices.Sorted(maps.Keys(values))
 	}
-	return names, err
+	return names, refusalFor(err, "")
 }
 
 // ChangeProviderSettings lets edit change what a real environment gives the provider of a canonical source.

@@ -18,6 +18,9 @@ func huaweiSettings(target Target) gateway.Settings {
 			settings.Set[name] = value
 		}
 	}
+	if agency := target.Huawei.Agency; agency != nil {
+		settings.Set["assume_role"] = agency.AssumeRole()
+	}
 	return settings
 }
 

@@ -20,6 +20,7 @@ import (
 const (
 	callTimeout   = time.Minute
 	maxReplyBytes = 32 << 20
+	tokenHeader   = "X-Security-Token"
 )
 
 // Account makes signed calls in a region's project. Its errors are refusals, and never hold a reply's own wording:
@@ -30,7 +31,8 @@ type Account struct {
 	// Endpoint, if set, takes the place of every service's address.
 	Endpoint string
 
-	found atomic.Pointer[Place]
+	found   atomic.Pointer[Place]
+	assumed atomic.Pointer[session]
 }
 
 func (a *Account) endpoint(service string) string {
@@ -91,14 +93,22 @@ func (r reply) unexpected() error {
 }
 
 func (a *Account) send(ctx context.Context, service string, call *request.HttpRequestBuilder) (reply, error) {
-	if a.Keys.AccessKey == "" || a.Keys.SecretKey == "" {
+	as, err := a.session(ctx)
+	if err != nil {
+		return reply{}, err
+	}
+	return a.sendAs(ctx, as, service, call)
+}
+
+func (a *Account) sendAs(ctx context.Context, as session, service string, call *request.HttpRequestBuilder) (reply, error) {
+	if as.accessKey == "" || as.secretKey == "" {
 		return reply{}, refuse("provider.huawei.keys-missing")
 	}
 	if !ValidRegion(a.Region) {
 		return reply{}, refuse("provider.huawei.bad-region", "region", a.Region)
 	}
 	endpoint := a.endpoint(service)
-	answer, err := a.exchange(ctx, endpoint, call)
+	answer, err := as.exchange(ctx, endpoint, call)
 	switch {
 	case err != nil:
 		return answer, refuse("provider.huawei.unreachable", "endpoint", endpoint, "reason", err.Error())
@@ -109,9 +119,12 @@ func (a *Account) send(ctx context.Context, service string, call *request.HttpRe
 }
 
 // exchange uses only the SDK's signer. Its client would look for credentials and regions by itself.
-func (a *Account) exchange(ctx context.Context, endpoint string, call *request.HttpRequestBuilder) (reply, error) {
+func (s session) exchange(ctx context.Context, endpoint string, call *request.HttpRequestBuilder) (reply, error) {
+	if s.token != "" {
+		call.AddHeaderParam(tokenHeader, s.token)
+	}
 	built := call.WithEndpoint(endpoint).AddHeaderParam("Host", endpoint[strings.LastIndex(endpoint, "/")+1:]).Build()
-	signature, err := signer.Sign(built, a.Keys.AccessKey, a.Keys.SecretKey)
+	signature, err := signer.Sign(built, s.accessKey, s.secretKey)
 	if err != nil {
 		return reply{}, err
 	}

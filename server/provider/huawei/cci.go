@@ -25,13 +25,13 @@ func (a *Account) CCI(ctx context.Context) (*rest.Config, error) {
 	}
 	endpoint := a.endpoint("cci")
 	return &rest.Config{Host: endpoint, WrapTransport: func(next http.RoundTripper) http.RoundTripper {
-		return signing{next, a.Keys, endpoint, place.Project}
+		return signing{next, a, endpoint, place.Project}
 	}}, nil
 }
 
 type signing struct {
 	next              http.RoundTripper
-	keys              Keys
+	account           *Account
 	endpoint, project string
 }
 
@@ -47,6 +47,13 @@ func (s signing) RoundTrip(original *http.Request) (_ *http.Response, err error)
 		return nil, refuse("provider.huawei.bad-reply", "endpoint", s.endpoint, "status", original.URL.Host)
 	}
 	headers := map[string]string{"X-Project-Id": s.project, "X-Sdk-Content-Sha256": fmt.Sprintf("%x", sha256.Sum256(body))}
+	as, err := s.account.session(original.Context())
+	if err != nil {
+		return nil, err
+	}
+	if as.token != "" {
+		headers[tokenHeader] = as.token
+	}
 	call := newCall(original.Method, original.URL.Path).WithEndpoint(s.endpoint).AddHeaderParam("Host", original.URL.Host)
 	for name, values := range original.URL.Query() {
 		call.AddQueryParam(name, reflect.ValueOf(values))
@@ -56,7 +63,7 @@ func (s signing) RoundTrip(original *http.Request) (_ *http.Response, err error)
 		call.AddHeaderParam(name, value)
 		signed.Header.Set(name, value)
 	}
-	signature, err := signer.Sign(call.Build(), s.keys.AccessKey, s.keys.SecretKey)
+	signature, err := signer.Sign(call.Build(), as.accessKey, as.secretKey)
 	if err != nil {
 		return nil, err
 	}

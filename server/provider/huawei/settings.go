@@ -10,6 +10,8 @@ const Source = "registry.opentofu.org/huaweicloud/huaweicloud"
 type Keys struct {
 	AccessKey string `json:"accessKey"`
 	SecretKey string `json:"secretKey"`
+	// Agency, if set, is all that the keys are to be used for.
+	Agency *Agency `json:"-"`
 }
 
 // Settings returns what to set in the provider's configuration, over whatever a template says.
