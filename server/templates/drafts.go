@@ -47,7 +47,7 @@ func loadDraft(ctx context.Context, db *store.Store, actor model.Actor, subject 
 // saw. If another tab has written since, nothing changes: kept is false, and current is that tab's draft.
 // Otherwise current has the new ID and Revision, and no files.
 func (s *Service) KeepDraft(ctx context.Context, actor model.Actor, draft model.KeptDraft) (current model.KeptDraft, kept bool, err error) {
-	if err := auth.MustBeSignedIn(actor); err != nil {
+	if err := auth.MayAuthor(actor); err != nil {
 		return current, false, err
 	}
 	files, err := encodeDraft(draft)
@@ -109,7 +109,7 @@ func mustHaveRoomForDraft(ctx context.Context, tx *store.Store, actor model.Acto
 
 // DiscardDraft removes the actor's draft of a subject, whichever tab wrote it.
 func (s *Service) DiscardDraft(ctx context.Context, actor model.Actor, subject string) error {
-	if err := auth.MustBeSignedIn(actor); err != nil {
+	if err := auth.MayAuthor(actor); err != nil {
 		return err
 	}
 	return s.store.DeleteDraft(ctx, actor.ID, subject)

@@ -13,7 +13,7 @@ import (
 
 func newUser(t *testing.T, s *Service, name string) model.Actor {
 	require.NoError(t, s.store.ReplaceSetupToken(t.Context(), name))
-	require.NoError(t, s.store.CreateFirstAdmin(t.Context(), name, &store.User{ID: name + "-id", Name: name, SignInName: name}))
+	require.NoError(t, s.store.CreateFirstAdmin(t.Context(), name, &store.User{ID: name + "-id", Name: name, SignInName: name, Roles: author.Roles}))
 	return model.Actor{ID: name + "-id", Name: name}
 }
 

@@ -93,7 +93,21 @@ type Saved struct {
 // latest version makes no new one. A save over a newer version is a Conflict with no Field, whose arguments
 // "version" and "author" tell of that version; a name that is taken is a Conflict at the field "name".
 func (s *Service) Save(ctx context.Context, actor model.Actor, draft Draft) (Saved, error) {
-	if err := auth.MustBeSignedIn(actor); err != nil {
+	saved, err := s.save(ctx, actor, draft)
+	if saved.Unchanged {
+		return saved, err
+	}
+	trace := s.trace(ctx, actor, "createTemplateVersion", draft.TemplateID)
+	if draft.TemplateID == "" || draft.Copy || err == nil && saved.Version.TemplateID != draft.TemplateID {
+		trace = s.trace(ctx, actor, "createTemplate", "").About("", nameInTrace(draft.Name))
+	}
+	noteVersion(trace, saved.Version)
+	trace.End(&err)
+	return saved, err
+}
+
+func (s *Service) save(ctx context.Context, actor model.Actor, draft Draft) (Saved, error) {
+	if err := auth.MayAuthor(actor); err != nil {
 		return Saved{}, err
 	}
 	if draft.Files == nil && !utf8.ValidString(draft.Text) {

@@ -1,6 +1,7 @@
 // Package templates keeps the library: named templates with immutable versions, and the public ones that ship with the product.
 //
-// Anyone signed in may read and change the library. Wherever a method takes a version number, 0 means the latest.
+// Anyone signed in may read the library, and whoever deploys somewhere may change it.
+// Wherever a method takes a version number, 0 means the latest.
 package templates
 
 import (
@@ -66,7 +67,8 @@ func (s *Service) Get(ctx context.Context, actor model.Actor, id string) (model.
 }
 
 // SetDescription replaces a template's description. A refusal names the field "description".
-func (s *Service) SetDescription(ctx context.Context, actor model.Actor, id, description string) error {
+func (s *Service) SetDescription(ctx context.Context, actor model.Actor, id, description string) (err error) {
+	defer s.trace(ctx, actor, "updateTemplate", id).End(&err)
 	row, err := s.findOwn(ctx, actor, id)
 	if err != nil {
 		return err
@@ -79,7 +81,8 @@ func (s *Service) SetDescription(ctx context.Context, actor model.Actor, id, des
 }
 
 // Delete removes a template and all its versions, unless a live stack uses one or another template nests one.
-func (s *Service) Delete(ctx context.Context, actor model.Actor, id string) error {
+func (s *Service) Delete(ctx context.Context, actor model.Actor, id string) (err error) {
+	defer s.trace(ctx, actor, "deleteTemplate", id).End(&err)
 	return s.changeOwn(ctx, actor, id, func(tx *store.Store, template store.Template) error {
 		stacks, err := tx.StackNamesUsingTemplate(ctx, id, 0)
 		if err != nil {
@@ -120,6 +123,9 @@ func (s *Service) find(ctx context.Context, actor model.Actor, id string) (store
 
 // findOwn finds a template that is about to be changed.
 func (s *Service) findOwn(ctx context.Context, actor model.Actor, id string) (store.Template, error) {
+	if err := auth.MayAuthor(actor); err != nil {
+		return store.Template{}, err
+	}
 	row, err := s.find(ctx, actor, id)
 	if err == nil && row.Public {
 		return row, problem.Refuse(problem.Forbidden, "templates.public_read_only", "name", row.Name)

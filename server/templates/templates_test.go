@@ -18,7 +18,7 @@ import (
 	"stackwright/store/storetest"
 )
 
-var author = model.Actor{ID: "1", Name: "author"}
+var author = model.Actor{ID: "1", Name: "author", Roles: map[string]model.Role{"staging": model.Deployer}}
 
 const network = `tosca_definitions_version: huaweicloud_tosca_version_1_0
 description: 一个网络##A network

@@ -29,8 +29,13 @@ type Upload struct {
 
 // Upload makes a template whose V1 is the file. A template with errors is accepted;
 // a file that cannot be read, or is no template, is refused with its problems.
-func (s *Service) Upload(ctx context.Context, actor model.Actor, upload Upload) (model.Template, error) {
-	if err := auth.MustBeSignedIn(actor); err != nil {
+func (s *Service) Upload(ctx context.Context, actor model.Actor, upload Upload) (made model.Template, err error) {
+	trace := s.trace(ctx, actor, "createTemplate", "").About("", nameInTrace(upload.Name))
+	defer func() {
+		noteVersion(trace, made.Latest)
+		trace.End(&err)
+	}()
+	if err := auth.MayAuthor(actor); err != nil {
 		return model.Template{}, err
 	}
 	file, err := s.receive(ctx, upload)
@@ -43,7 +48,12 @@ func (s *Service) Upload(ctx context.Context, actor model.Actor, upload Upload) 
 }
 
 // UploadVersion adds the file to a template as its next version.
-func (s *Service) UploadVersion(ctx context.Context, actor model.Actor, id string, upload Upload) (model.TemplateVersion, error) {
+func (s *Service) UploadVersion(ctx context.Context, actor model.Actor, id string, upload Upload) (version model.TemplateVersion, err error) {
+	trace := s.trace(ctx, actor, "createTemplateVersion", id)
+	defer func() {
+		noteVersion(trace, version)
+		trace.End(&err)
+	}()
 	template, err := s.findOwn(ctx, actor, id)
 	if err != nil {
 		return model.TemplateVersion{}, err
@@ -52,7 +62,7 @@ func (s *Service) UploadVersion(ctx context.Context, actor model.Actor, id strin
 	if err != nil {
 		return model.TemplateVersion{}, err
 	}
-	version, err := s.addVersion(ctx, actor, template, file, upload.Note, nil)
+	version, err = s.addVersion(ctx, actor, template, file, upload.Note, nil)
 	return version, refusalFor(err)
 }
 

@@ -69,7 +69,8 @@ func (s *Service) LoadByID(ctx context.Context, actor model.Actor, versionID str
 
 // DeleteVersion removes one version, unless it is the only one, a live stack uses it or a template nests it.
 // Here 0 is no version.
-func (s *Service) DeleteVersion(ctx context.Context, actor model.Actor, id string, number int) error {
+func (s *Service) DeleteVersion(ctx context.Context, actor model.Actor, id string, number int) (err error) {
+	defer s.trace(ctx, actor, "deleteTemplateVersion", id).With("version_id", versionID(number)).End(&err)
 	return s.changeOwn(ctx, actor, id, func(tx *store.Store, template store.Template) error {
 		if number == 0 {
 			return versionRefusalFor(store.ErrNotFound, template, number)
