@@ -42,6 +42,8 @@ type Store struct {
 	changes     *notifier
 	// committed is nil outside a transaction.
 	committed *[]func()
+	// ended is nil outside a write transaction.
+	ended *[]func(*Store)
 }
 
 // Open opens the data folder's database and key, creating them on first use, and migrates it.
@@ -123,8 +125,14 @@ func (s *Store) Transaction(ctx context.Context, do func(tx *Store) error) error
 		return do(s)
 	}
 	var committed []func()
+	var ended []func(*Store)
+	defer func() {
+		for _, do := range ended {
+			do(s)
+		}
+	}()
 	err := s.write.WithContext(ctx).Transaction(func(db *gorm.DB) error {
-		return do(&Store{read: db, write: db, key: s.key, changes: s.changes, committed: &committed})
+		return do(&Store{read: db, write: db, key: s.key, changes: s.changes, committed: &committed, ended: &ended})
 	})
 	if err != nil {
 		return err
@@ -133,6 +141,18 @@ func (s *Store) Transaction(ctx context.Context, do func(tx *Store) error) error
 		notify()
 	}
 	return nil
+}
+
+// InTransaction reports whether s is a write transaction.
+func (s *Store) InTransaction() bool { return s.ended != nil }
+
+// Regardless runs do outside any transaction: at once, or when the one that s is has been committed or rolled back.
+func (s *Store) Regardless(do func(db *Store)) {
+	if s.ended == nil {
+		do(s)
+		return
+	}
+	*s.ended = append(*s.ended, do)
 }
 
 // Consistently runs reads that all see the database at one moment.

@@ -2,9 +2,16 @@
 package audit
 
 import (
+	"cmp"
 	"context"
+	"errors"
+	"log/slog"
+	"time"
+
+	"github.com/google/uuid"
 
 	"stackwright/server/model"
+	"stackwright/server/problem"
 	"stackwright/store"
 )
 
@@ -16,11 +23,12 @@ type Trace struct {
 	name, resourceType          string
 	id, resource, environmentID string
 	request                     map[string]string
+	began                       time.Time
 }
 
 // Begin starts the trace of an operation, named as CTS names it. Call it before the permission check, and defer End.
 func Begin(ctx context.Context, db *store.Store, actor model.Actor, resourceType, name string) *Trace {
-	return &Trace{ctx: ctx, db: db, actor: actor, resourceType: resourceType, name: name, request: map[string]string{}}
+	return &Trace{ctx: ctx, db: db, actor: actor, resourceType: resourceType, name: name, request: map[string]string{}, began: store.Now()}
 }
 
 // About names the resource, as far as it is known. An empty argument leaves what was said before.
@@ -48,5 +56,55 @@ func (t *Trace) With(namesAndValues ...string) *Trace {
 	return t
 }
 
-// End stores the trace with the outcome in *err, through the store that Begin was given.
-func (t *Trace) End(_ *error) {}
+var errPanicked = errors.New("the operation panicked")
+
+// End stores the trace with the outcome in *err, even if the request has been cancelled.
+// If Begin was given a transaction, a success stands or falls with it, and a failure to store that is put in *err.
+// A refusal is kept whatever becomes of the transaction.
+func (t *Trace) End(err *error) {
+	// A panic leaves *err nil, which must not pass for success.
+	if panicked := recover(); panicked != nil {
+		t.keep(errPanicked)
+		panic(panicked)
+	}
+	if *err == nil && t.db.InTransaction() {
+		*err = t.write(t.db, t.row(nil))
+		return
+	}
+	t.keep(*err)
+}
+
+// keep leaves a failure to the log: what was done cannot be undone for want of its trace.
+func (t *Trace) keep(outcome error) {
+	row := t.row(outcome)
+	t.db.Regardless(func(db *store.Store) { _ = t.write(db, row) })
+}
+
+func (t *Trace) write(db *store.Store, row store.Trace) error {
+	err := db.AppendTrace(context.WithoutCancel(t.ctx), row)
+	if err != nil {
+		slog.Error("an audit trace could not be stored", "operation", row.Name, "user", row.UserName,
+			"resource_id", row.ResourceID, "resource_name", row.ResourceName, "rating", row.Rating, "error", err)
+	}
+	return err
+}
+
+func (t *Trace) row(outcome error) store.Trace {
+	origin := t.actor.Origin
+	row := store.Trace{
+		ID: uuid.NewString(), Name: t.name, Rating: string(model.RatedNormal), Channel: string(cmp.Or(origin.Channel, model.BySystem)),
+		ResourceType: t.resourceType, ResourceID: clip(t.id, maxName), ResourceName: clip(t.resource, maxName),
+		EnvironmentID: clip(t.environmentID, maxName), UserID: t.actor.ID, UserName: clip(t.actor.Name, maxName),
+		AccessKey: clip(origin.AccessKey, maxName), SourceIP: clip(origin.SourceIP, maxName), RequestID: clip(origin.RequestID, maxName),
+		Request: bounded(t.request), Began: t.began.UnixMicro(),
+	}
+	if row.ResourceID == row.EnvironmentID && row.EnvironmentID != "" {
+		row.EnvironmentName = row.ResourceName // a deleted environment can no longer be looked up
+	}
+	if refusal := problem.AsRefusal(outcome); refusal != nil {
+		row.Rating, row.Refusal, row.Message = string(model.RatedWarning), string(refusal.Kind), discreet(refusal.Message, row)
+	} else if outcome != nil {
+		row.Rating, row.Message = string(model.RatedIncident), store.Message{Code: "internal"}
+	}
+	return row
+}
