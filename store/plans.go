@@ -51,6 +51,8 @@ const (
 	PlanRequest  PlanPart = "request"
 	PlanReview   PlanPart = "review"
 	PlanArtifact PlanPart = "artifact"
+	// PlanMasked is the engine's JSON plan without its secrets. Unlike the artifact, it is kept for good.
+	PlanMasked PlanPart = "masked"
 )
 
 // CreatePlan returns ErrDuplicate when the stack has a plan of that name.

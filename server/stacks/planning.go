@@ -30,6 +30,7 @@ type artifact struct {
 type madePlan struct {
 	planReview
 	summary model.PlanSummary
+	masked  []byte
 }
 
 // makePlan has the engine plan, and stores the plan as available or as failed.
@@ -44,7 +45,10 @@ func (j *job) makePlan(ctx context.Context) error {
 		return j.failPlan(storing, runFailed, j.explain(ctx, err), made.Problems)
 	}
 	return j.db.UnderLease(storing, j.lease, func(tx *store.Store) error {
-		return errors.Join(j.storePlan(storing, tx, made), j.finishRun(storing, tx, runSucceeded, problem.Message{}))
+		if err := j.storePlan(storing, tx, made); err != nil {
+			return err
+		}
+		return errors.Join(j.askForApproval(storing, tx), j.finishRun(storing, tx, runSucceeded, problem.Message{}))
 	})
 }
 
@@ -70,7 +74,10 @@ func (j *job) planAndReview(ctx context.Context) (made madePlan, err error) {
 		return made, err
 	}
 	j.artifact.Saved, j.artifact.JSON = planned.Saved, planned.JSON
-	return j.review(ctx, planned, kept, made.Problems)
+	if made, err = j.review(ctx, planned, kept, made.Problems); err == nil {
+		made.masked, err = j.maskPlan()
+	}
+	return made, err
 }
 
 func (j *job) review(ctx context.Context, planned *engine.Plan, kept []model.Change, problems problem.List) (madePlan, error) {
@@ -147,7 +154,7 @@ func (j *job) storePlan(ctx context.Context, tx *store.Store, made madePlan) err
 		plan.Status = string(model.PlanAvailable)
 		plan.Adds, plan.Changes, plan.Replaces, plan.Removes = counts.Add, counts.Change, counts.Replace, counts.Remove
 		plan.Imports, plan.Keeps = counts.Import, counts.Keep
-		return tx.SetPlanPart(ctx, plan.ID, store.PlanArtifact, encode(j.artifact))
+		return errors.Join(tx.SetPlanPart(ctx, plan.ID, store.PlanArtifact, encode(j.artifact)), tx.SetPlanPart(ctx, plan.ID, store.PlanMasked, made.masked))
 	})
 }
 
