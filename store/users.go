@@ -16,9 +16,18 @@ type User struct {
 	SignInName   string
 	PasswordHash string
 	Admin        bool
-	CreatedAt    time.Time
-	UpdatedAt    time.Time
+	Kind         string `gorm:"default:password"`
+	Disabled     bool
+	// Issuer and Subject identify a user of single sign-on.
+	Issuer, Subject string
+	Email           string
+	SignedInAt      *time.Time
+	CreatedAt       time.Time
+	UpdatedAt       time.Time
 }
+
+// passwordAdmins selects the admins who can get in when nothing else works.
+const passwordAdmins = "admin AND NOT disabled AND kind = 'password'"
 
 // Session is a signed-in browser. Only a hash of its cookie is kept.
 type Session struct {
@@ -43,9 +52,51 @@ func (s *Store) UserBySignInName(ctx context.Context, name string) (User, error)
 	return takeOne[User](s.reader(ctx).Where("sign_in_name = ?", name))
 }
 
-// AdminExists reports whether any user is an admin.
+// UserByIdentity finds a user of single sign-on.
+func (s *Store) UserByIdentity(ctx context.Context, issuer, subject string) (User, error) {
+	return takeOne[User](s.reader(ctx).Where("issuer = ? AND subject = ?", issuer, subject))
+}
+
+// Users returns everyone, by name.
+func (s *Store) Users(ctx context.Context) (users []User, err error) {
+	err = s.reader(ctx).Order("sign_in_name").Find(&users).Error
+	return users, err
+}
+
+// CreateUser returns ErrDuplicate when the name or the identity is taken.
+func (s *Store) CreateUser(ctx context.Context, user *User) error {
+	return s.writer(ctx).Create(user).Error
+}
+
+// LockUser finds a user to change. It holds the admins too, so that two of them cannot demote each other at once.
+func (s *Store) LockUser(ctx context.Context, id string) (User, error) {
+	var held []string
+	if err := s.writer(ctx).Model(&User{}).Clauses(lockRows).Where("admin OR id = ?", id).Order("id").Pluck("id", &held).Error; err != nil {
+		return User{}, err
+	}
+	return s.User(ctx, id)
+}
+
+// SaveUser stores a user whom LockUser found.
+func (s *Store) SaveUser(ctx context.Context, user *User) error {
+	defer s.announce(user.ID)
+	return s.writer(ctx).Save(user).Error
+}
+
+// DeleteUser takes the user's sessions, roles and keys too.
+func (s *Store) DeleteUser(ctx context.Context, id string) error {
+	defer s.announce(id)
+	return mustAffect(s.writer(ctx).Delete(&User{ID: id}))
+}
+
+// SubscribeUser signals after each commit that changes the user or their roles.
+func (s *Store) SubscribeUser(id string) (changed <-chan struct{}, stop func()) {
+	return s.changes.subscribe(id)
+}
+
+// AdminExists reports whether any admin can sign in with a password.
 func (s *Store) AdminExists(ctx context.Context) (bool, error) {
-	return anyRow(s.reader(ctx).Model(&User{}).Where("admin = ?", true))
+	return anyRow(s.reader(ctx).Model(&User{}).Where(passwordAdmins))
 }
 
 // ReplaceSetupToken makes a token the only one.
@@ -62,7 +113,7 @@ func (s *Store) SetupTokenExists(ctx context.Context, tokenHash string) (bool, e
 func (s *Store) CreateFirstAdmin(ctx context.Context, tokenHash string, user *User) error {
 	return s.Transaction(ctx, func(tx *Store) error {
 		err := mustAffect(tx.writer(ctx).Delete(&setupToken{},
-			"token_hash = ? AND NOT EXISTS (SELECT 1 FROM users WHERE admin = ?)", tokenHash, true))
+			"token_hash = ? AND NOT EXISTS (SELECT 1 FROM users WHERE "+passwordAdmins+")", tokenHash))
 		if err != nil {
 			return err
 		}
@@ -85,7 +136,7 @@ func (s *Store) ChangePassword(ctx context.Context, user User, passwordHash, kep
 // changed since user was read, so that a sign-in with the old one cannot slip past the change.
 func (s *Store) CreateSession(ctx context.Context, user User, session Session) error {
 	return s.Transaction(ctx, func(tx *Store) error {
-		if _, err := takeOne[User](tx.withSamePassword(ctx, user).Clauses(lockRows)); err != nil {
+		if err := mustAffect(tx.withSamePassword(ctx, user).UpdateColumn("signed_in_at", session.CreatedAt)); err != nil {
 			return err
 		}
 		if err := tx.writer(ctx).Delete(&Session{}, "expires_at <= ?", session.CreatedAt).Error; err != nil {
@@ -96,7 +147,7 @@ func (s *Store) CreateSession(ctx context.Context, user User, session Session) e
 }
 
 func (s *Store) withSamePassword(ctx context.Context, user User) *gorm.DB {
-	return s.writer(ctx).Model(&User{}).Where("id = ? AND password_hash = ?", user.ID, user.PasswordHash)
+	return s.writer(ctx).Model(&User{}).Where("id = ? AND password_hash = ? AND NOT disabled", user.ID, user.PasswordHash)
 }
 
 // LiveSession finds a session that has not expired, and its user.
@@ -112,4 +163,9 @@ func (s *Store) LiveSession(ctx context.Context, cookieHash string, now time.Tim
 // DeleteSession ends a session, if there is one.
 func (s *Store) DeleteSession(ctx context.Context, cookieHash string) error {
 	return s.writer(ctx).Delete(&Session{}, "cookie_hash = ?", cookieHash).Error
+}
+
+// DeleteSessionsOf signs a user out everywhere.
+func (s *Store) DeleteSessionsOf(ctx context.Context, userID string) error {
+	return s.writer(ctx).Delete(&Session{}, "user_id = ?", userID).Error
 }

@@ -36,9 +36,13 @@ func setup(t *testing.T) *fixture {
 func (f *fixture) admin(t *testing.T) Session {
 	token, err := f.NewSetupToken(t.Context())
 	require.NoError(t, err)
-	session, err := f.SetUp(t.Context(), token, " Admin ", password)
+	session, err := f.SetUp(t.Context(), model.Origin{}, token, " Admin ", password)
 	require.NoError(t, err)
 	return session
+}
+
+func from(address string) model.Origin {
+	return model.Origin{Channel: model.ByConsole, SourceIP: address}
 }
 
 func refused(t *testing.T, err error, code string) {
@@ -54,18 +58,18 @@ func TestOnlyTheNewestSetupTokenWorksAndOnlyOnce(t *testing.T) {
 	require.NoError(t, err)
 	token, err := f.NewSetupToken(ctx)
 	require.NoError(t, err)
-	_, err = f.SetUp(ctx, old, "admin", password)
+	_, err = f.SetUp(ctx, model.Origin{}, old, "admin", password)
 	refused(t, err, "auth.setup_link_invalid")
-	_, err = f.SetUp(ctx, token, "two words", password)
+	_, err = f.SetUp(ctx, model.Origin{}, token, "two words", password)
 	refused(t, err, "auth.name_invalid")
-	_, err = f.SetUp(ctx, token, "admin", "short")
+	_, err = f.SetUp(ctx, model.Origin{}, token, "admin", "short")
 	refused(t, err, "auth.password_too_short")
 
 	var admins atomic.Int32
 	var racers sync.WaitGroup
 	for i := range 8 {
 		racers.Go(func() {
-			if _, err := f.SetUp(ctx, token, fmt.Sprint("管理员", i), password); err == nil {
+			if _, err := f.SetUp(ctx, model.Origin{}, token, fmt.Sprint("管理员", i), password); err == nil {
 				admins.Add(1)
 			} else {
 				assert.True(t, problem.Is(err, problem.WrongState), err)
@@ -82,7 +86,7 @@ func TestOnlyTheNewestSetupTokenWorksAndOnlyOnce(t *testing.T) {
 func TestASessionLastsUntilSignOutOrExpiry(t *testing.T) {
 	f, ctx := setup(t), t.Context()
 	first := f.admin(t)
-	second, err := f.SignIn(ctx, "ADMIN", password, "127.0.0.1")
+	second, err := f.SignIn(ctx, from("127.0.0.1"), "ADMIN", password)
 	require.NoError(t, err)
 	found, err := f.Authenticate(ctx, second.Cookie)
 	require.NoError(t, err)
@@ -91,7 +95,7 @@ func TestASessionLastsUntilSignOutOrExpiry(t *testing.T) {
 	refused(t, found.CheckCSRF(first.CSRFToken), "auth.csrf")
 	refused(t, Session{}.CheckCSRF(""), "auth.csrf")
 
-	require.NoError(t, f.SignOut(ctx, second.Cookie))
+	require.NoError(t, f.SignOut(ctx, second))
 	_, err = f.Authenticate(ctx, second.Cookie)
 	refused(t, err, "auth.session_ended")
 
@@ -106,7 +110,7 @@ func TestASessionLastsUntilSignOutOrExpiry(t *testing.T) {
 func TestChangingThePasswordEndsOtherSessions(t *testing.T) {
 	f, ctx := setup(t), t.Context()
 	mine := f.admin(t)
-	other, err := f.SignIn(ctx, "admin", password, "")
+	other, err := f.SignIn(ctx, from(""), "admin", password)
 	require.NoError(t, err)
 	before, err := f.store.User(ctx, mine.Actor.ID)
 	require.NoError(t, err)
@@ -117,11 +121,11 @@ func TestChangingThePasswordEndsOtherSessions(t *testing.T) {
 	require.NoError(t, err)
 	_, err = f.Authenticate(ctx, other.Cookie)
 	refused(t, err, "auth.session_ended")
-	_, err = f.SignIn(ctx, "admin", password, "")
+	_, err = f.SignIn(ctx, from(""), "admin", password)
 	refused(t, err, "auth.wrong_name_or_password")
 	_, err = f.startSession(ctx, before)
 	refused(t, err, "auth.wrong_name_or_password")
-	_, err = f.SignIn(ctx, "admin", "cafe\u0301 au lait", "")
+	_, err = f.SignIn(ctx, from(""), "admin", "cafe\u0301 au lait")
 	require.NoError(t, err)
 }
 
@@ -133,7 +137,7 @@ func TestTenFailuresAMinuteForOneNameFromOneAddress(t *testing.T) {
 		var guessers sync.WaitGroup
 		for port := range 25 {
 			guessers.Go(func() {
-				if _, err := f.SignIn(ctx, name, "wrong", fmt.Sprint("127.0.0.1:", 1000+port)); problem.Is(err, problem.Unauthenticated) {
+				if _, err := f.SignIn(ctx, from(fmt.Sprint("127.0.0.1:", 1000+port)), name, "wrong"); problem.Is(err, problem.Unauthenticated) {
 					checked.Add(1)
 				}
 			})
@@ -141,12 +145,12 @@ func TestTenFailuresAMinuteForOneNameFromOneAddress(t *testing.T) {
 		guessers.Wait()
 		require.EqualValues(t, 10, checked.Load(), name)
 	}
-	_, err := f.SignIn(ctx, "Admin", password, "127.0.0.1")
+	_, err := f.SignIn(ctx, from("127.0.0.1"), "Admin", password)
 	refused(t, err, "auth.too_many_attempts")
-	_, err = f.SignIn(ctx, "admin", password, "127.0.0.2")
+	_, err = f.SignIn(ctx, from("127.0.0.2"), "admin", password)
 	require.NoError(t, err)
 	f.clock = f.clock.Add(time.Minute)
-	_, err = f.SignIn(ctx, "admin", password, "127.0.0.1")
+	_, err = f.SignIn(ctx, from("127.0.0.1"), "admin", password)
 	require.NoError(t, err)
 }
 
@@ -165,7 +169,7 @@ func TestTheDataFolderHoldsNoSecret(t *testing.T) {
 	f.hasher = newHasher(false)
 	token, err := f.NewSetupToken(ctx)
 	require.NoError(t, err)
-	session, err := f.SetUp(ctx, token, "admin", password)
+	session, err := f.SetUp(ctx, model.Origin{}, token, "admin", password)
 	require.NoError(t, err)
 	files, err := filepath.Glob(filepath.Join(f.dir, "*"))
 	require.NoError(t, err)
@@ -182,11 +186,13 @@ func TestTheDataFolderHoldsNoSecret(t *testing.T) {
 }
 
 func TestPermissions(t *testing.T) {
-	user, admin := model.Actor{ID: "u"}, model.Actor{ID: "a", Admin: true}
+	user, admin := model.Actor{ID: "u", Roles: map[string]model.Role{"e": model.Viewer}}, model.Actor{ID: "a", Admin: true}
 	for _, err := range []error{MustBeSignedIn(model.Actor{}), MustBeAdmin(model.Actor{Admin: true}), MayView(model.Actor{}, "e"), MayDeploy(model.Actor{}, "e")} {
 		refused(t, err, "auth.sign_in_required")
 	}
 	refused(t, MustBeAdmin(user), "auth.admin_required")
+	refused(t, MayView(user, "other"), "auth.viewer_required")
+	refused(t, MayAuthor(user), "auth.author_required")
 	refused(t, MayDeploy(user, "e"), "auth.deployer_required")
 	for _, err := range []error{MustBeSignedIn(user), MayView(user, "e"), MustBeAdmin(admin), MayDeploy(admin, "e")} {
 		require.NoError(t, err)

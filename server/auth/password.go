@@ -70,9 +70,17 @@ func checkPassword(password string) error {
 	return nil
 }
 
+func (s *Service) newHash(ctx context.Context, password string) (string, error) {
+	if err := checkPassword(password); err != nil {
+		return "", err
+	}
+	return s.hasher.hash(ctx, password)
+}
+
 // ChangePassword sets the password of the session's user and ends their other sessions.
 // Refusals name the field "current" or "password".
-func (s *Service) ChangePassword(ctx context.Context, session Session, current, password string) error {
+func (s *Service) ChangePassword(ctx context.Context, session Session, current, password string) (err error) {
+	defer s.traceUser(ctx, session.Actor, "changePassword", session.Actor.ID).End(&err)
 	if err := MustBeSignedIn(session.Actor); err != nil {
 		return err
 	}
@@ -88,6 +96,9 @@ func (s *Service) ChangePassword(ctx context.Context, session Session, current, 
 	user, err := s.store.User(ctx, session.Actor.ID)
 	if err != nil {
 		return fmt.Errorf("reading the user: %w", err)
+	}
+	if err := mustHavePassword(user); err != nil {
+		return err
 	}
 	if ok, err := s.hasher.matches(ctx, current, user.PasswordHash); err != nil {
 		return err

@@ -8,6 +8,7 @@ import (
 	"errors"
 	"time"
 
+	"stackwright/server/audit"
 	"stackwright/server/model"
 	"stackwright/server/problem"
 	"stackwright/store"
@@ -19,6 +20,7 @@ const SessionLifetime = 14 * 24 * time.Hour
 // Session is one signed-in browser.
 type Session struct {
 	Actor model.Actor
+	Kind  model.UserKind
 	// Cookie is the secret that the browser holds. It belongs in an HttpOnly cookie and nowhere else.
 	Cookie string
 	// CSRFToken goes in the session's pages, and must come back with each request that changes something.
@@ -34,20 +36,18 @@ func (s Session) CheckCSRF(token string) error {
 	return nil
 }
 
-// SignIn checks a name and password. address is the client's IP address, with or without a port.
-// A wrong name or password is Unauthenticated; too many failures are TooMany.
-func (s *Service) SignIn(ctx context.Context, name, password, address string) (Session, error) {
-	name = signInName(name)
-	key := keyOf(name, address)
-	if err := s.attempts.begin(key, s.now()); err != nil {
-		return Session{}, err
-	}
+// SignIn checks a name and password. A wrong one is Unauthenticated; too many failures from the origin are TooMany.
+func (s *Service) SignIn(ctx context.Context, origin model.Origin, name, password string) (session Session, err error) {
 	var user store.User
-	if userNamePattern.MatchString(name) {
-		var err error
+	defer func() { s.traceEntry(ctx, origin, "login", user, session).With("method", "password").End(&err) }()
+	if name = signInName(name); userNamePattern.MatchString(name) {
 		if user, err = s.store.UserBySignInName(ctx, name); err != nil && !errors.Is(err, store.ErrNotFound) {
 			return Session{}, err
 		}
+	}
+	key := keyOf(name, origin.SourceIP)
+	if err := s.attempts.begin(key, s.now()); err != nil {
+		return Session{}, err
 	}
 	if ok, err := s.hasher.matches(ctx, password, user.PasswordHash); err != nil {
 		return Session{}, err
@@ -56,6 +56,13 @@ func (s *Service) SignIn(ctx context.Context, name, password, address string) (S
 	}
 	s.attempts.succeed(key)
 	return s.startSession(ctx, user)
+}
+
+// traceEntry traces an attempt to get in as a user. A name that is nobody's is left out: it may be a password in the wrong field.
+func (s *Service) traceEntry(ctx context.Context, origin model.Origin, operation string, user store.User, session Session) *audit.Trace {
+	actor := session.Actor
+	actor.Origin = origin
+	return audit.Begin(ctx, s.store, actor, userResource, operation).About(user.ID, user.Name)
 }
 
 // Authenticate returns the session that a cookie stands for, or an Unauthenticated refusal.
@@ -70,15 +77,22 @@ func (s *Service) Authenticate(ctx context.Context, cookie string) (Session, err
 	if err != nil {
 		return Session{}, err
 	}
-	return sessionOf(user, cookie, row.ExpiresAt), nil
+	return s.sessionOf(ctx, user, cookie, row.ExpiresAt)
 }
 
-// SignOut ends the cookie's session, if it has one.
-func (s *Service) SignOut(ctx context.Context, cookie string) error {
-	return s.store.DeleteSession(ctx, digest(cookie))
+// SignOut ends a session, unless it is a stranger's.
+func (s *Service) SignOut(ctx context.Context, session Session) (err error) {
+	if session.Cookie == "" {
+		return nil
+	}
+	defer s.traceUser(ctx, session.Actor, "logout", session.Actor.ID).End(&err)
+	return s.store.DeleteSession(ctx, digest(session.Cookie))
 }
 
 func (s *Service) startSession(ctx context.Context, user store.User) (Session, error) {
+	if user.Disabled {
+		return Session{}, disabled(user)
+	}
 	cookie, now := newToken(), s.now()
 	row := store.Session{CookieHash: digest(cookie), UserID: user.ID, CreatedAt: now, ExpiresAt: now.Add(SessionLifetime)}
 	err := s.store.CreateSession(ctx, user, row)
@@ -88,17 +102,22 @@ func (s *Service) startSession(ctx context.Context, user store.User) (Session, e
 	if err != nil {
 		return Session{}, err
 	}
-	return sessionOf(user, cookie, row.ExpiresAt), nil
+	return s.sessionOf(ctx, user, cookie, row.ExpiresAt)
 }
 
 // sessionOf derives the CSRF token from the cookie, so that a copy of the database yields neither.
-func sessionOf(user store.User, cookie string, expiresAt time.Time) Session {
+func (s *Service) sessionOf(ctx context.Context, user store.User, cookie string, expiresAt time.Time) (Session, error) {
+	actor, err := s.actorOf(ctx, user)
+	if err != nil {
+		return Session{}, err
+	}
 	mac := hmac.New(sha256.New, []byte(cookie))
 	mac.Write([]byte("csrf"))
 	return Session{
-		Actor:     model.Actor{ID: user.ID, Name: user.Name, Admin: user.Admin},
+		Actor:     actor,
+		Kind:      model.UserKind(user.Kind),
 		Cookie:    cookie,
 		CSRFToken: hex.EncodeToString(mac.Sum(nil)),
 		ExpiresAt: expiresAt,
-	}
+	}, nil
 }

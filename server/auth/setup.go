@@ -3,22 +3,11 @@ package auth
 import (
 	"context"
 	"errors"
-	"regexp"
-	"strings"
 
-	"github.com/google/uuid"
-	"golang.org/x/text/unicode/norm"
-
+	"stackwright/server/model"
 	"stackwright/server/problem"
 	"stackwright/store"
 )
-
-var userNamePattern = regexp.MustCompile(`^[\pL\pN][\pL\pM\pN._@+-]{0,63}$`)
-
-// signInName is the form in which names are compared: "Admin" and "admin" are one person.
-func signInName(name string) string {
-	return strings.ToLower(norm.NFKC.String(strings.TrimSpace(name)))
-}
 
 // NeedsSetup reports whether the installation still has no admin.
 func (s *Service) NeedsSetup(ctx context.Context) (bool, error) {
@@ -59,22 +48,16 @@ func (s *Service) CheckSetupToken(ctx context.Context, token string) error {
 
 // SetUp uses up the token, makes the first admin and signs them in.
 // A refusal at the field "name" or "password" leaves the token usable.
-func (s *Service) SetUp(ctx context.Context, token, name, password string) (Session, error) {
+func (s *Service) SetUp(ctx context.Context, origin model.Origin, token, name, password string) (session Session, err error) {
+	var user store.User
+	defer func() { s.traceEntry(ctx, origin, "createFirstAdmin", user, session).End(&err) }()
 	if err := s.CheckSetupToken(ctx, token); err != nil {
 		return Session{}, err
 	}
-	name = strings.TrimSpace(name)
-	if !userNamePattern.MatchString(name) {
-		return Session{}, problem.Refuse(problem.Invalid, "auth.name_invalid").At("name")
-	}
-	if err := checkPassword(password); err != nil {
+	if user, err = s.newPasswordUser(ctx, name, password); err != nil {
 		return Session{}, err
 	}
-	hash, err := s.hasher.hash(ctx, password)
-	if err != nil {
-		return Session{}, err
-	}
-	user := store.User{ID: uuid.NewString(), Name: name, SignInName: signInName(name), PasswordHash: hash, Admin: true}
+	user.Admin = true
 	err = s.store.CreateFirstAdmin(ctx, digest(token), &user)
 	if errors.Is(err, store.ErrNotFound) {
 		return Session{}, problem.Refuse(problem.WrongState, "auth.already_set_up")

@@ -38,7 +38,7 @@ func (c *Console) setUp(e echo.Context) error {
 	var session auth.Session
 	password, err := newPassword(e)
 	if err == nil {
-		session, err = c.services.Auth.SetUp(e.Request().Context(), token, posted(e, "name"), password)
+		session, err = c.services.Auth.SetUp(e.Request().Context(), actor(e).Origin, token, posted(e, "name"), password)
 	}
 	if err != nil {
 		return c.renderRefused(e, err, func(form views.Form) templ.Component {
@@ -72,13 +72,8 @@ func (c *Console) showSignIn(e echo.Context) error {
 }
 
 func (c *Console) signIn(e echo.Context) error {
-	request, next := e.Request(), localAddress(e.QueryParam("next"))
-	// Without an extractor, Echo's RealIP believes headers that any client can send.
-	address := request.RemoteAddr
-	if e.Echo().IPExtractor != nil {
-		address = e.RealIP()
-	}
-	session, err := c.services.Auth.SignIn(request.Context(), posted(e, "name"), posted(e, "password"), address)
+	next := localAddress(e.QueryParam("next"))
+	session, err := c.services.Auth.SignIn(e.Request().Context(), actor(e).Origin, posted(e, "name"), posted(e, "password"))
 	if err != nil {
 		return c.renderRefused(e, err, func(form views.Form) templ.Component { return views.SignIn(form, next) })
 	}
@@ -87,7 +82,7 @@ func (c *Console) signIn(e echo.Context) error {
 
 // switchSession ends the browser's present session and gives it another, which may be none.
 func (c *Console) switchSession(e echo.Context, session auth.Session, next string) error {
-	if err := c.services.Auth.SignOut(e.Request().Context(), cookieValue(e, sessionCookie)); err != nil {
+	if err := c.services.Auth.SignOut(e.Request().Context(), sessionOf(e)); err != nil {
 		return err
 	}
 	setCookie(e, sessionCookie, session.Cookie, session.ExpiresAt)

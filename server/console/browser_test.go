@@ -46,8 +46,14 @@ func newStranger(t *testing.T, server *servertest.Server) *visitor {
 }
 
 func newAdmin(t *testing.T, server *servertest.Server) *visitor {
+	return newVisitor(t, server, servertest.AdminName)
+}
+
+// newVisitor signs in as a user whom AddUser made.
+func newVisitor(t *testing.T, server *servertest.Server, name string) *visitor {
 	v := newStranger(t, server)
-	require.Equal(t, http.StatusSeeOther, v.signIn("/signin", servertest.AdminPassword).status)
+	v.page("/signin")
+	v.submit("/signin", "name", name, "password", servertest.AdminPassword)
 	v.page("/account/password")
 	return v
 }

@@ -8,6 +8,7 @@ import (
 	"net/http"
 	"time"
 
+	"github.com/google/uuid"
 	"github.com/labstack/echo/v4"
 
 	"stackwright/server/auth"
@@ -29,7 +30,7 @@ const (
 	strangerFormLimit = 64 << 10
 )
 
-// actor is who makes the request; zero for a stranger.
+// actor is who makes the request; a stranger has only an origin.
 func actor(e echo.Context) model.Actor { return sessionOf(e).Actor }
 
 func sessionOf(e echo.Context) auth.Session {
@@ -47,16 +48,25 @@ func (c *Console) identify(next echo.HandlerFunc) echo.HandlerFunc {
 }
 
 func (c *Console) loadSession(e echo.Context) error {
-	cookie := cookieValue(e, sessionCookie)
-	if cookie == "" || e.Get(sessionKey) != nil {
+	if e.Get(sessionKey) != nil {
 		return nil
 	}
-	session, err := c.services.Auth.Authenticate(e.Request().Context(), cookie)
+	session, err := c.services.Auth.Authenticate(e.Request().Context(), cookieValue(e, sessionCookie))
 	if err != nil && !problem.Is(err, problem.Unauthenticated) {
 		return err
 	}
+	session.Actor.Origin = originOf(e)
 	e.Set(sessionKey, session)
 	return nil
+}
+
+func originOf(e echo.Context) model.Origin {
+	// Without an extractor, Echo's RealIP believes headers that any client can send.
+	extract := e.Echo().IPExtractor
+	if extract == nil {
+		extract = echo.ExtractIPDirect()
+	}
+	return model.Origin{Channel: model.ByConsole, SourceIP: extract(e.Request()), RequestID: uuid.NewString()}
 }
 
 func (c *Console) requireSession(next echo.HandlerFunc) echo.HandlerFunc {

@@ -46,12 +46,8 @@ type signal struct {
 // stream turns the request into a websocket and runs the feeds on it, until one fails, the viewer leaves
 // or the request's context ends, which is how a server that shuts down closes it.
 func (c *Console) stream(e echo.Context, feeds ...func(context.Context, *socket) error) error {
-	s := &socket{visit: c.visit(e)}
-	cookie := cookieValue(e, sessionCookie)
-	s.checkSession = func(ctx context.Context) error {
-		_, err := c.services.Auth.Authenticate(ctx, cookie)
-		return err
-	}
+	s, session := &socket{visit: c.visit(e)}, sessionOf(e)
+	s.checkSession = func(ctx context.Context) error { return c.services.Auth.Unchanged(ctx, session) }
 	// With no CheckOrigin, the upgrader refuses an Origin whose host and port are not the request's own.
 	upgrader := websocket.Upgrader{HandshakeTimeout: writeTimeout}
 	var err error
@@ -68,6 +64,7 @@ func (c *Console) stream(e echo.Context, feeds ...func(context.Context, *socket)
 	defer context.AfterFunc(ctx, func() { _ = s.conn.Close() })()
 
 	group, feedCtx := errgroup.WithContext(ctx)
+	group.Go(func() error { return c.services.Auth.AwaitChange(feedCtx, session) })
 	for _, feed := range append(feeds, keepAlive) {
 		group.Go(func() error { return feed(feedCtx, s) })
 	}
@@ -106,7 +103,7 @@ func keepAlive(ctx context.Context, s *socket) error {
 	}
 }
 
-// send writes one frame, unless the session has ended.
+// send writes one frame, unless the session has ended or its user's roles have changed.
 func (s *socket) send(ctx context.Context, frame any) error {
 	if err := s.checkSession(ctx); err != nil {
 		return err

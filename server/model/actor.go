@@ -37,6 +37,9 @@ func (a Actor) DeploysSomewhere() bool {
 	return a.Admin
 }
 
+// HasRole reports whether the actor may see any environment.
+func (a Actor) HasRole() bool { return a.Admin || len(a.Roles) > 0 }
+
 // Channel is the way that a request came. The values are CTS's trace types.
 type Channel string
 

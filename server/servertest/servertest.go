@@ -64,7 +64,7 @@ func Start(tb testing.TB, adjust ...func(*server.Config)) *Server {
 	s := StartFresh(tb, adjust...)
 	link, err := url.Parse(s.SetupURL)
 	require.NoError(tb, err)
-	session, err := s.Auth.SetUp(tb.Context(), link.Query().Get("token"), AdminName, AdminPassword)
+	session, err := s.Auth.SetUp(tb.Context(), model.Origin{}, link.Query().Get("token"), AdminName, AdminPassword)
 	require.NoError(tb, err)
 	s.Admin = session.Actor
 	environments, err := s.Environments.List(tb.Context(), s.Admin)
@@ -102,6 +102,14 @@ func (s *Server) Simulate(tb testing.TB, simulation model.Simulation) {
 	var err error
 	s.Sandbox, err = s.Environments.SetSimulation(tb.Context(), s.Admin, s.Sandbox.ID, simulation)
 	require.NoError(tb, err)
+}
+
+// AddUser makes a user whose password is AdminPassword. The roles are by environment ID.
+func (s *Server) AddUser(tb testing.TB, name string, roles map[string]model.Role) model.Actor {
+	tb.Helper()
+	user, err := s.Auth.CreateUser(tb.Context(), s.Admin, name, AdminPassword, model.Access{Roles: roles})
+	require.NoError(tb, err)
+	return user.Actor
 }
 
 // Upload adds a template to the library.
