@@ -1,0 +1,13 @@
+spreadsheet.too_large: "The file is larger than the limit of {{.limit}} MB."
+spreadsheet.too_many_rows: "The file has more than the limit of {{.limit}} rows."
+spreadsheet.encoding: "The file is not UTF-8 text: it may be a workbook, or in an encoding such as GBK. Save it as “CSV UTF-8” and try again."
+spreadsheet.empty: "The file is empty."
+spreadsheet.no_header: "The file has no header row. It needs one with these columns: {{.columns}}."
+spreadsheet.missing_column: "The header lacks the column {{.column}}."
+spreadsheet.misspelt_column: "There is no column “{{.heading}}”. Did you mean {{.column}}?"
+spreadsheet.repeated_column: "The header has the column {{.column}} twice."
+spreadsheet.quotes: "A quotation mark in this row is stray or never closed. Put the whole cell in quotation marks, and double each one inside it."
+spreadsheet.too_wide: "This row has {{.cells}} cells, and the header has {{.columns}}. Put a cell that holds the separator in quotation marks."
+spreadsheet.problems:
+  one: "The file has a problem, so nothing was imported."
+  other: "The file has {{.count}} problems, so nothing was imported."

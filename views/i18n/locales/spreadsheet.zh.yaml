@@ -1,0 +1,12 @@
+spreadsheet.too_large: "文件超过了 {{.limit}} MB 的上限。"
+spreadsheet.too_many_rows: "文件超过了 {{.limit}} 行的上限。"
+spreadsheet.encoding: "文件不是 UTF-8 文本，可能是工作簿，或使用了 GBK 等编码。请另存为“CSV UTF-8”后重试。"
+spreadsheet.empty: "文件是空的。"
+spreadsheet.no_header: "文件缺少表头。表头须包含以下列：{{.columns}}。"
+spreadsheet.missing_column: "表头缺少 {{.column}} 列。"
+spreadsheet.misspelt_column: "没有名为“{{.heading}}”的列。是否应为 {{.column}}？"
+spreadsheet.repeated_column: "表头中 {{.column}} 列出现了两次。"
+spreadsheet.quotes: "此行有多余或未闭合的引号。请用引号括起整个单元格，并将其中的引号写成两个。"
+spreadsheet.too_wide: "此行有 {{.cells}} 个单元格，而表头只有 {{.columns}} 列。含有分隔符的单元格请用引号括起。"
+spreadsheet.problems:
+  other: "文件有 {{.count}} 处问题，未导入任何内容。"
