@@ -201,6 +201,9 @@ func connectionSummary(ctx context.Context, environment model.Environment) strin
 	if environment.Huawei != nil {
 		connections = append(connections, t(ctx, "console.huawei.summary", "region", environment.Region))
 	}
+	for _, agency := range environment.Agencies {
+		connections = append(connections, t(ctx, "agencies.summary", "name", agency.Name))
+	}
 	if environment.Kubernetes != nil {
 		connections = append(connections, t(ctx, "console.kubernetes.summary", "context", environment.Kubernetes.Context))
 	}

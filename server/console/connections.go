@@ -19,7 +19,7 @@ import (
 func (c *Console) registerConnections(signedIn *echo.Group) {
 	service := c.services.Environments
 	signedIn.POST("/environments/:id/kubernetes", c.saveKubernetes)
-	signedIn.POST("/environments/:id/kubernetes/contexts", c.offerContexts)
+	signedIn.POST("/environments/:id/kubernetes/contexts", c.offerContexts, forAdmins)
 	signedIn.POST("/environments/:id/kubernetes/check", c.checkConnection(service.CheckKubernetes))
 	signedIn.POST("/environments/:id/kubernetes/remove", removeConnection(service.RemoveKubernetes))
 	signedIn.POST("/environments/:id/huawei", c.saveHuawei)

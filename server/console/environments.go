@@ -9,26 +9,38 @@ import (
 	"github.com/a-h/templ"
 	"github.com/labstack/echo/v4"
 
+	"stackwright/server/auth"
 	"stackwright/server/environments"
 	"stackwright/server/model"
-	"stackwright/server/problem"
 	"stackwright/views"
 )
 
 func (c *Console) registerEnvironments(signedIn *echo.Group) {
 	signedIn.GET("/environments", c.listEnvironments)
-	signedIn.GET("/environments/new", c.showNewEnvironment)
+	signedIn.GET("/environments/new", c.showNewEnvironment, forAdmins)
 	signedIn.POST("/environments/new", c.createEnvironment)
 	signedIn.GET("/environments/:id", c.showEnvironment)
-	signedIn.GET("/environments/:id/edit", c.showEditEnvironment)
+	signedIn.GET("/environments/:id/edit", c.showEditEnvironment, forAdmins)
 	signedIn.POST("/environments/:id/edit", c.editEnvironment)
 	signedIn.POST("/environments/:id/delete", c.deleteEnvironment)
 	signedIn.POST("/environments/:id/simulation", c.saveSimulation)
 	signedIn.POST("/environments/:id/trust", c.saveTrust)
 	c.registerConnections(signedIn)
+	c.registerAgencies(signedIn)
+	c.registerBulkEnvironments(signedIn)
 	c.registerSimulated(signedIn)
 	c.registerProviders(signedIn)
 	c.registerProviderSettings(signedIn)
+}
+
+// forAdmins keeps others from a form that they could not send. The service still judges what is sent.
+func forAdmins(next echo.HandlerFunc) echo.HandlerFunc {
+	return func(e echo.Context) error {
+		if err := auth.MustBeAdmin(actor(e)); err != nil {
+			return err
+		}
+		return next(e)
+	}
 }
 
 func (c *Console) environmentOf(e echo.Context) (model.Environment, error) {
@@ -134,6 +146,9 @@ func (c *Console) environmentView(e echo.Context) (views.EnvironmentView, error)
 	}
 	if err == nil && who.Admin && !environment.Simulated {
 		view.Providers, err = c.services.Providers.SettingsIn(ctx, who, environment.ID)
+		if err == nil {
+			view.Management, err = c.services.Environments.Management(ctx, who)
+		}
 	}
 	if err == nil && environment.Simulated {
 		view.Held, err = c.services.Environments.Resources(ctx, who, environment.ID, pagingOf(e, 0))
@@ -167,16 +182,19 @@ func simulationValues(simulation model.Simulation) url.Values {
 	return values
 }
 
+// postedPace is negative, and so refused, for what is no number in range: converting that to a duration is undefined.
+func postedPace(e echo.Context) time.Duration {
+	seconds, err := strconv.ParseFloat(posted(e, "pace"), 64)
+	if inRange := seconds >= 0 && seconds <= environments.MaxPace.Seconds(); err != nil || !inRange {
+		return -1
+	}
+	return time.Duration(seconds * float64(time.Second))
+}
+
 func (c *Console) saveSimulation(e echo.Context) error {
 	ctx, who := asking(e)
-	seconds, err := strconv.ParseFloat(posted(e, "pace"), 64)
-	limit := environments.MaxPace.Seconds()
-	// Converting NaN or a huge number to a duration is undefined, so the service could not judge it.
-	if inRange := seconds >= 0 && seconds <= limit; err != nil || !inRange {
-		return c.settled(e, "simulation", problem.Refuse(problem.Invalid, "environments.pace_invalid", "max", strconv.Itoa(int(limit))).At("pace"))
-	}
-	_, err = c.services.Environments.SetSimulation(ctx, who, e.Param("id"), model.Simulation{
-		Pace:     time.Duration(seconds * float64(time.Second)),
+	_, err := c.services.Environments.SetSimulation(ctx, who, e.Param("id"), model.Simulation{
+		Pace:     postedPace(e),
 		Failures: views.FailureRules(views.Form{Values: e.Request().PostForm}),
 	})
 	return c.settled(e, "simulation", err)

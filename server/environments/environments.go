@@ -217,10 +217,14 @@ func refusalFor(err error, name string) error {
 func (s *Service) refusalOnSaving(ctx context.Context, err error, row store.Environment) error {
 	if errors.Is(err, store.ErrDuplicate) {
 		if holder, err := s.store.EnvironmentOfProject(ctx, row.ProjectID); err == nil && holder.ID != row.ID {
-			return problem.Refuse(problem.Conflict, "environments.project_taken", "name", holder.Name).At("projectId")
+			return projectTaken(holder.Name)
 		}
 	}
 	return refusalFor(err, row.Name)
+}
+
+func projectTaken(holder string) error {
+	return problem.Refuse(problem.Conflict, "environments.project_taken", "name", holder).At("projectId")
 }
 
 func newRow(settings model.EnvironmentSettings) store.Environment {

@@ -34,7 +34,9 @@ var standInSettings = &schema.Block{Attributes: map[string]*schema.Attribute{
 	"region": {Type: cty.String, Optional: true}, "cloud": {Type: cty.String, Optional: true},
 	"endpoints": {Type: cty.Map(cty.String), Optional: true}, "insecure": {Type: cty.Bool, Optional: true},
 	"max_retries": {Type: cty.Number, Optional: true},
-}}
+}, Blocks: map[string]*schema.NestedBlock{"assume_role": {Nesting: "list", Block: &schema.Block{Attributes: map[string]*schema.Attribute{
+	"agency_name": {Type: cty.String, Required: true}, "domain_name": {Type: cty.String, Optional: true}, "domain_id": {Type: cty.String, Optional: true},
+}}}}}
 
 type huaweiStandIn struct{ tfprotov6.ProviderServer }
 
@@ -92,7 +94,7 @@ provider "huaweicloud" {
 	holders := filesHolding(t, runner.Dir, marker)
 	require.Len(t, holders, 1, "only the provider saw the key")
 	require.JSONEq(t, `{"access_key": "the-access-key", "secret_key": "`+marker+`", "region": "cn-north-4", "max_retries": 2,
-		"cloud": null, "endpoints": null, "insecure": null}`, read(t, holders[0]))
+		"cloud": null, "endpoints": null, "insecure": null, "assume_role": []}`, read(t, holders[0]))
 	require.NotContains(t, string(plan.JSON), marker)
 	require.Equal(t, []string{"cloud", "endpoints", "insecure", "region"}, ignored)
 
@@ -105,6 +107,24 @@ resource "huaweicloud_vpc" "v" {
 resource "huaweicloud_obs_bucket" "b" { bucket = "example.test/" }`).TryApply(t.Context())
 	require.ErrorContains(t, err, "the region of a huaweicloud_vpc becomes part of a host name")
 	require.ErrorContains(t, err, "the bucket of a huaweicloud_obs_bucket becomes part of a host name")
+}
+
+func TestATemplateCannotChooseAnotherAgency(t *testing.T) {
+	runner, stack := huaweiStack(t)
+	stack.Target.Huawei.Agency = &huawei.Agency{Name: "deploy", AccountID: "a1"}
+	session, err := stack.Write(vpc + `
+provider "huaweicloud" {
+  assume_role {
+    agency_name = "owner"
+    domain_name = "another-account"
+  }
+}`).Open()
+	require.NoError(t, err)
+	_, err = session.Plan(t.Context(), engine.PlanOptions{})
+	require.NoError(t, tofutest.Worded(err))
+	var configured map[string]json.RawMessage
+	require.NoError(t, json.Unmarshal([]byte(read(t, filesHolding(t, runner.Dir, marker)[0])), &configured))
+	require.JSONEq(t, `[{"agency_name": "deploy", "domain_id": "a1", "domain_name": null}]`, string(configured["assume_role"]))
 }
 
 func TestEverySpellingOfHuaweiCloudIsOneProvider(t *testing.T) {
