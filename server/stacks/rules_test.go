@@ -90,7 +90,8 @@ func TestOnlyDeployersChangeStacks(t *testing.T) {
 	t.Parallel()
 	s, proposal := startShop(t)
 	plan := s.Plan(t, proposal)
-	for actor, kind := range map[model.Actor]problem.Kind{{}: problem.Unauthenticated, {ID: "viewer", Name: "viewer"}: problem.Forbidden} {
+	viewer := s.AddUser(t, "viewer", map[string]model.Role{s.Sandbox.ID: model.Viewer})
+	for kind, actor := range map[problem.Kind]model.Actor{problem.Unauthenticated: {}, problem.Forbidden: viewer} {
 		_, proposeErr := s.Stacks.Propose(t.Context(), actor, proposal)
 		_, deleteErr := s.Stacks.ProposeDeletion(t.Context(), actor, plan.StackID)
 		_, applyErr := s.Stacks.Apply(t.Context(), actor, plan.ID, stacks.ApplyOptions{})

@@ -43,6 +43,33 @@ contexts:
   await expect(ui.link("production")).toBeHidden();
 });
 
+test("environments that share a management credential are imported from a spreadsheet", async ({
+  page,
+  expectedErrors,
+}) => {
+  const ui = new ConsolePage(page);
+  const list = "Name;Account;Region;Agency\r\nprod;a1;cn-north-4;deploy\r\ntest;a2;cn-north-4;deploy\r\n";
+  const importList = async () => {
+    await page.goto("/environments/bulk");
+    await ui.chooseFile("accounts.CSV", list);
+    await ui.button("Import environments").click();
+  };
+  expectedErrors.push(/status of 4\d\d/);
+  await importList();
+  await expect(page.getByRole("alert")).toContainText("needs the management credential");
+  await expectAccessible(page);
+
+  await page.goto("/environments");
+  await ui.link("Management credential").click();
+  await ui.field("Access key").fill("MANAGEMENT1234");
+  await ui.field("Secret key").fill("marker-secret");
+  await ui.button("Save").click();
+  await importList();
+  await ui.link("prod").click();
+  await expect(page.getByRole("region", { name: "Agencies" }).getByRole("cell", { name: "deploy" })).toBeVisible();
+  expect(await page.content()).not.toContain("marker-secret");
+});
+
 test("theme and language are remembered, and an ended session leads back through sign-in", async ({
   page,
   context,
