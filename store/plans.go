@@ -3,6 +3,8 @@ package store
 import (
 	"context"
 	"time"
+
+	"gorm.io/gorm"
 )
 
 // Plan is a row of plans, without its sealed columns.
@@ -101,12 +103,13 @@ func (s *Store) DeletePlan(ctx context.Context, plan *Plan) error {
 // Plan finds a plan.
 func (s *Store) Plan(ctx context.Context, id string) (*Plan, error) {
 	var plan Plan
-	return &plan, s.reader(ctx).Select(planColumns).Take(&plan, "id = ?", id).Error
+	return &plan, s.plans(ctx).Take(&plan, "id = ?", id).Error
 }
 
-const planColumns = `id, stack_id, configuration_id, name, description, purpose, destroy, cause_id, bound, named, superseded_by, version_id,
-	status, status_message, template_id, template_name, template_version, stack_revision, environment_revision,
-	adds, changes, replaces, removes, imports, keeps, created_by, created_at, applied_at`
+// plans reads the columns that Plan has fields for, and so none of the large, sealed ones.
+func (s *Store) plans(ctx context.Context) *gorm.DB {
+	return s.reader(ctx).Session(&gorm.Session{QueryFields: true}).Model(&Plan{})
+}
 
 // Plans returns one page of a stack's plans, newest first, and their number.
 func (s *Store) Plans(ctx context.Context, stackID string, offset, limit int) ([]Plan, int, error) {
@@ -115,7 +118,7 @@ func (s *Store) Plans(ctx context.Context, stackID string, offset, limit int) ([
 		return nil, 0, err
 	}
 	var plans []Plan
-	err := s.reader(ctx).Select(planColumns).Where("stack_id = ?", stackID).
+	err := s.plans(ctx).Where("stack_id = ?", stackID).
 		Order("created_at DESC, id").Offset(offset).Limit(limit).Find(&plans).Error
 	return plans, int(total), err
 }
@@ -152,7 +155,7 @@ func (s *Store) UnapprovedPlans(ctx context.Context, environmentIDs []string, ex
 		environments = environments.Where("id IN ?", environmentIDs)
 	}
 	current := s.liveStacks(ctx).Select("id", "revision").Where("environment_id IN (?)", environments)
-	err = s.reader(ctx).Model(&Plan{}).
+	err = s.plans(ctx).
 		Where("(stack_id, stack_revision) IN (?)", current).
 		Where("status = 'AVAILABLE' AND approved_at IS NULL AND superseded_by = '' AND created_by_id <> ?", exceptUserID).
 		Order("created_at DESC").Limit(limit).Find(&plans).Error

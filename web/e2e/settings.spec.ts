@@ -61,12 +61,12 @@ test("environments that share a management credential are imported from a spread
 
   await page.goto("/environments");
   await ui.link("Management credential").click();
-  await ui.field("Access key").fill("MANAGEMENT1234");
-  await ui.field("Secret key").fill("marker-secret");
+  await ui.field("Access key (AK)").fill("MANAGEMENT1234");
+  await ui.field("Secret key (SK)").fill("marker-secret");
   await ui.button("Save").click();
   await importList();
   await ui.link("prod").click();
-  await expect(page.getByRole("region", { name: "Agencies" }).getByRole("cell", { name: "deploy" })).toBeVisible();
+  await expect(page.getByRole("region", { name: "Agencies" }).getByRole("rowheader", { name: "deploy" })).toBeVisible();
   expect(await page.content()).not.toContain("marker-secret");
 });
 
