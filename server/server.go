@@ -35,6 +35,8 @@ type Config struct {
 	Tick time.Duration
 	// CheapPasswordHashes is for tests.
 	CheapPasswordHashes bool
+	// HookTimeLimit bounds one evaluation of a hook; zero asks for the default.
+	HookTimeLimit time.Duration
 }
 
 // Server is a running console.

@@ -125,7 +125,7 @@ func newServices(ctx context.Context, db *store.Store, dataDir string, config Co
 			Offline:      config.Engine.Offline,
 			StackSecrets: func(ctx context.Context, stackID string) ([]string, error) { return stacks.Secrets(ctx, db, stackID) },
 		}),
-		Hooks:       hooks.New(db, hooks.Options{Log: config.Log}),
+		Hooks:       hooks.New(db, hooks.Options{TimeLimit: config.HookTimeLimit, Log: config.Log}),
 		Modules:     modules.New(db, modules.Options{Log: config.Log}),
 		Trail:       trail.New(db, trail.Options{Say: i18n.English.Say, Log: config.Log}),
 		Webhooks:    webhooks.New(db, webhooks.Options{Offline: config.Engine.Offline, PublicURL: config.PublicURL, Say: i18n.English.Say, Log: config.Log}),

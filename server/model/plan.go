@@ -40,6 +40,10 @@ type Plan struct {
 	CreatedAt       time.Time
 	AppliedAt       time.Time
 	Approval        Approval
+	// Verdicts are those of the hooks that are switched on or, once the plan is no longer current, that were.
+	Verdicts []Verdict
+	// Blocked says which hook keeps a current plan from being applied; it is zero when none does.
+	Blocked problem.Message
 }
 
 // Approval tells of the second person whom an environment may want for a plan.
@@ -62,7 +66,7 @@ type WaitingPlan struct {
 func (p Plan) Current() bool { return p.Status == PlanAvailable && p.Stale.IsZero() }
 
 // Applicable reports whether Apply would be accepted.
-func (p Plan) Applicable() bool { return p.Current() && !p.Approval.Awaited }
+func (p Plan) Applicable() bool { return p.Current() && p.Blocked.IsZero() && !p.Approval.Awaited }
 
 // PlanSummary counts resources by what happens to them.
 type PlanSummary struct {

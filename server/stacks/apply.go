@@ -22,6 +22,9 @@ type ApplyOptions struct {
 // same time, one is refused. A missing confirmation is refused at the field "confirm".
 func (s *Service) Apply(ctx context.Context, actor model.Actor, planID string, options ApplyOptions) (_ model.Deployment, err error) {
 	defer s.tracePlan(ctx, actor, "applyExecutionPlan", planID).End(&err)
+	if err := s.recheck(ctx, actor, planID, auth.MayDeploy); err != nil {
+		return model.Deployment{}, err
+	}
 	var run *store.Run
 	err = s.db.Transaction(ctx, func(tx *store.Store) error {
 		plan, stack, err := planFor(ctx, tx, actor, planID, auth.MayDeploy)
@@ -73,6 +76,9 @@ func mustBeApplicable(ctx context.Context, tx *store.Store, plan *store.Plan, st
 		if err := mustBeDeletable(ctx, tx, stack); err != nil {
 			return err
 		}
+	}
+	if err := planMustPass(ctx, tx, plan); err != nil {
+		return err
 	}
 	request, err := loadPlanPart[planRequest](ctx, tx, plan.ID, store.PlanRequest)
 	if err != nil {

@@ -15,6 +15,9 @@ import (
 // whom being an admin does not excuse. The approval is of this one plan, and lapses when it goes stale.
 func (s *Service) Approve(ctx context.Context, actor model.Actor, planID string) (err error) {
 	defer s.tracePlan(ctx, actor, "approveExecutionPlan", planID).End(&err)
+	if err := s.recheck(ctx, actor, planID, auth.MayDeploy); err != nil {
+		return err
+	}
 	return s.db.Transaction(ctx, func(tx *store.Store) error {
 		plan, stack, err := planFor(ctx, tx, actor, planID, auth.MayDeploy)
 		if err != nil {

@@ -28,12 +28,26 @@ func (s *Service) ProposeDeletion(ctx context.Context, actor model.Actor, stackI
 // DeleteKeepingResources deletes a stack and its state, and leaves every resource as it is. It needs no connection.
 func (s *Service) DeleteKeepingResources(ctx context.Context, actor model.Actor, stackID string) (err error) {
 	defer s.traceStack(ctx, actor, "deleteStack", stackID).With("retain_all_resources", "true").End(&err)
+	seen, err := mayLetGo(ctx, s.db, actor, stackID)
+	if err != nil {
+		return err
+	}
+	verdicts, err := s.judge(ctx, nil, func() (subject, error) { return s.lettingGo(ctx, seen) })
+	if err != nil {
+		return err
+	}
+	if err := s.db.Transaction(ctx, func(tx *store.Store) error { return tellVerdicts(ctx, tx, stackID, "", verdicts) }); err != nil {
+		return err
+	}
 	return s.db.Transaction(ctx, func(tx *store.Store) error {
-		stack, err := deletableStack(ctx, tx, actor, stackID)
+		stack, err := mayLetGo(ctx, tx, actor, stackID)
 		if err != nil {
 			return err
 		}
-		if err := maySkipApproval(ctx, tx, actor, stack); err != nil {
+		if stack.Revision != seen.Revision {
+			return problem.Refuse(problem.Conflict, "stacks.changed_meanwhile")
+		}
+		if err := mustPass(ctx, tx, verdicts); err != nil {
 			return err
 		}
 		return s.runAtOnce(ctx, tx, stack, newRun(actor.Name, stack, deleteRun), func(*job) (outcome, error) {
@@ -45,6 +59,14 @@ func (s *Service) DeleteKeepingResources(ctx context.Context, actor model.Actor,
 			return result, err
 		})
 	})
+}
+
+func mayLetGo(ctx context.Context, db *store.Store, actor model.Actor, stackID string) (*store.Stack, error) {
+	stack, err := deletableStack(ctx, db, actor, stackID)
+	if err != nil {
+		return nil, err
+	}
+	return stack, maySkipApproval(ctx, db, actor, stack)
 }
 
 func deletableStack(ctx context.Context, db *store.Store, actor model.Actor, stackID string) (*store.Stack, error) {

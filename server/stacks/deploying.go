@@ -89,6 +89,14 @@ func (j *job) planFirst(ctx context.Context) error {
 	if err == nil {
 		objection, err = j.guard(storing, made.Changes)
 	}
+	// A rollback only goes back to what was last deployed in full, and is not checked. One that is held does more.
+	if err == nil && (j.run.Kind != rollbackRun || !objection.IsZero()) {
+		var verdicts []model.Verdict
+		verdicts, err = j.checkHooks(ctx, made)
+		if why := blockedBy(verdicts); err == nil && objection.IsZero() && !why.IsZero() {
+			return j.settle(storing, outcome{status: runFailed, why: why, state: j.state})
+		}
+	}
 	if err != nil {
 		return j.settle(storing, j.failure(ctx, err, made.Problems))
 	}

@@ -41,6 +41,9 @@ func (j *job) makePlan(ctx context.Context) error {
 	if err == nil {
 		made, err = j.planAndReview(ctx)
 	}
+	if err == nil {
+		_, err = j.checkHooks(ctx, made)
+	}
 	if err != nil {
 		return j.failPlan(storing, runFailed, j.explain(ctx, err), made.Problems)
 	}

@@ -92,7 +92,10 @@ func staleness(ctx context.Context, db *store.Store, plan *store.Plan, stack *st
 // standingOf is a plan with what stands in the way of applying it.
 func standingOf(ctx context.Context, db *store.Store, row *store.Plan, stack *store.Stack) (plan model.Plan, err error) {
 	plan = planOf(row)
-	if plan.Stale, err = staleness(ctx, db, row, stack); err == nil && plan.Current() {
+	if plan.Stale, err = staleness(ctx, db, row, stack); err == nil {
+		err = addVerdicts(ctx, db, &plan)
+	}
+	if err == nil && plan.Current() && plan.Blocked.IsZero() {
 		plan.Approval.Awaited, err = awaitsApproval(ctx, db, row, stack)
 	}
 	return plan, err
@@ -101,6 +104,9 @@ func standingOf(ctx context.Context, db *store.Store, row *store.Plan, stack *st
 // Plan returns everything that a reviewer needs of a plan.
 func (s *Service) Plan(ctx context.Context, actor model.Actor, planID string) (model.PlanDetail, error) {
 	var detail model.PlanDetail
+	if err := s.recheck(ctx, actor, planID, auth.MayView); err != nil {
+		return detail, err
+	}
 	err := s.db.Consistently(ctx, func(view *store.Store) error {
 		plan, stack, err := planFor(ctx, view, actor, planID, auth.MayView)
 		if err != nil {

@@ -59,6 +59,9 @@ func occupy(ctx context.Context, tx *store.Store, stack *store.Stack, run *store
 	outdatePlans(stack, phase.stale)
 	stack.ActiveRunID = run.ID
 	started := problem.Say(phase.started, "user", run.StartedBy, "template", run.TemplateName, "version", strconv.Itoa(run.TemplateVersion))
+	if run.Kind == deployRun && run.TemplateVersion == 0 {
+		started = problem.Say("stacks.event.deploy_started_inline", "user", run.StartedBy, "template", run.TemplateName)
+	}
 	return errors.Join(tx.CreateRun(ctx, run), setStatus(ctx, tx, stack, run.ID, phase.working, started))
 }
 
