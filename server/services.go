@@ -120,7 +120,7 @@ func newServices(ctx context.Context, db *store.Store, dataDir string, config Co
 	runner.AddSchemas(fromFlag)
 	logReadiness(ctx, runner, config.Log)
 	services := Services{
-		Auth: auth.New(db, auth.Options{CheapHashes: config.CheapPasswordHashes}),
+		Auth: auth.New(db, auth.Options{CheapHashes: config.CheapPasswordHashes, Offline: config.Engine.Offline, Log: config.Log}),
 		Environments: environments.New(db, environments.Options{
 			Offline:      config.Engine.Offline,
 			StackSecrets: func(ctx context.Context, stackID string) ([]string, error) { return stacks.Secrets(ctx, db, stackID) },

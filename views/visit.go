@@ -16,7 +16,9 @@ type Visit struct {
 	Theme string
 	// Actor is zero for a stranger.
 	Actor model.Actor
-	CSRF  string
+	// HasPassword is false for someone who came by single sign-on.
+	HasPassword bool
+	CSRF        string
 	// Here is the address to come back to after a change of language.
 	Here   string
 	Engine model.EngineStatus

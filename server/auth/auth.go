@@ -1,10 +1,14 @@
-// Package auth says who is asking and what they may do: first set-up, passwords, sessions and permissions.
+// Package auth says who is asking and what they may do: users and their roles, passwords, single sign-on,
+// sessions and access keys.
 package auth
 
 import (
+	"cmp"
+	"crypto/hmac"
 	"crypto/rand"
 	"crypto/sha256"
 	"encoding/hex"
+	"log/slog"
 	"time"
 
 	"stackwright/store"
@@ -16,14 +20,20 @@ type Options struct {
 	Now func() time.Time
 	// CheapHashes makes password hashes quick to compute, and so quick to crack. It is for tests.
 	CheapHashes bool
+	// Offline allows only an identity provider on this machine.
+	Offline bool
+	// Log receives why single sign-on failed; nil means slog.Default().
+	Log *slog.Logger
 }
 
-// Service signs people in and out.
+// Service keeps the accounts, and signs people in and out.
 type Service struct {
 	store    *store.Store
 	now      func() time.Time
 	hasher   *hasher
 	attempts *attempts
+	issuers  issuerTransport
+	log      *slog.Logger
 }
 
 // New returns the service over a store.
@@ -37,6 +47,8 @@ func New(db *store.Store, options Options) *Service {
 		now:      func() time.Time { return now().UTC() },
 		hasher:   newHasher(options.CheapHashes),
 		attempts: newAttempts(maxTrackedAttempts),
+		issuers:  issuerTransport{offline: options.Offline},
+		log:      cmp.Or(options.Log, slog.Default()),
 	}
 }
 
@@ -47,4 +59,11 @@ func newToken() string { return rand.Text() }
 func digest(token string) string {
 	sum := sha256.Sum256([]byte(token))
 	return hex.EncodeToString(sum[:])
+}
+
+// derive makes from a secret a token for one purpose, which reveals neither the secret nor its other tokens.
+func derive(secret, purpose string) string {
+	mac := hmac.New(sha256.New, []byte(secret))
+	mac.Write([]byte(purpose))
+	return hex.EncodeToString(mac.Sum(nil))
 }

@@ -3,8 +3,6 @@ package auth
 import (
 	"context"
 	"crypto/hmac"
-	"crypto/sha256"
-	"encoding/hex"
 	"errors"
 	"time"
 
@@ -111,13 +109,11 @@ func (s *Service) sessionOf(ctx context.Context, user store.User, cookie string,
 	if err != nil {
 		return Session{}, err
 	}
-	mac := hmac.New(sha256.New, []byte(cookie))
-	mac.Write([]byte("csrf"))
 	return Session{
 		Actor:     actor,
 		Kind:      model.UserKind(user.Kind),
 		Cookie:    cookie,
-		CSRFToken: hex.EncodeToString(mac.Sum(nil)),
+		CSRFToken: derive(cookie, "csrf"),
 		ExpiresAt: expiresAt,
 	}, nil
 }

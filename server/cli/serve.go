@@ -5,8 +5,10 @@ import (
 	"errors"
 	"fmt"
 	"log/slog"
+	"net/url"
 	"os"
 	"os/signal"
+	"strings"
 	"syscall"
 	"time"
 
@@ -27,17 +29,31 @@ func serveCommand() *cobra.Command {
 			if config.Workers < 1 {
 				return usageError{errors.New("--workers must be at least 1")}
 			}
+			if config.PublicURL != "" && !isOrigin(config.PublicURL) {
+				return usageError{errors.New("--public-url must be a scheme and a host with no path, such as https://stackwright.example.com")}
+			}
 			return serve(command, config, drain)
 		}),
 	}
 	flags := command.Flags()
 	flags.StringVar(&config.Addr, "addr", "127.0.0.1:8080", "`address` to listen on")
-	flags.StringVar(&config.DataDir, "data", "stackwright-data", "`folder` for the database and its key")
+	flags.StringVar(&config.PublicURL, "public-url", "", "`URL` at which people reach the console, for links and single sign-on (default: that of --addr)")
+	addDataFlag(flags, &config.DataDir)
 	flags.IntVar(&config.Workers, "workers", 8, "how many plans, and how many deployments, run at once")
 	flags.DurationVar(&drain, "drain", 10*time.Minute, "how long a shutdown waits for running deployments before it interrupts them")
 	flags.StringVar(&config.Engine.SchemaFile, "schema", "", "provider schema `file` for the sandbox, as 'tofu providers schema -json' prints it; may be gzipped")
 	addEngineFlags(flags, &config.Engine)
 	return command
+}
+
+func isOrigin(address string) bool {
+	parsed, err := url.Parse(address)
+	return err == nil && parsed.Hostname() != "" && (parsed.Scheme == "http" || parsed.Scheme == "https") &&
+		strings.EqualFold(strings.TrimRight(address, "/"), parsed.Scheme+"://"+parsed.Host)
+}
+
+func addDataFlag(flags *pflag.FlagSet, dataDir *string) {
+	flags.StringVar(dataDir, "data", "stackwright-data", "`folder` for the database and its key")
 }
 
 func addEngineFlags(flags *pflag.FlagSet, config *server.EngineConfig) {

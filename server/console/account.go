@@ -68,14 +68,26 @@ func (c *Console) showSignIn(e echo.Context) error {
 	if waiting {
 		return c.render(e, http.StatusOK, views.AwaitingSetup())
 	}
-	return c.render(e, http.StatusOK, views.SignIn(views.Form{}, next))
+	link, err := c.singleSignOnLink(e, next)
+	if err != nil {
+		return err
+	}
+	return c.render(e, http.StatusOK, views.SignIn(views.Form{}, next, link))
+}
+
+func (c *Console) refuseSignIn(e echo.Context, refusal error, next string) error {
+	link, err := c.singleSignOnLink(e, next)
+	if err != nil {
+		return err
+	}
+	return c.renderRefused(e, refusal, func(form views.Form) templ.Component { return views.SignIn(form, next, link) })
 }
 
 func (c *Console) signIn(e echo.Context) error {
 	next := localAddress(e.QueryParam("next"))
 	session, err := c.services.Auth.SignIn(e.Request().Context(), actor(e).Origin, posted(e, "name"), posted(e, "password"))
 	if err != nil {
-		return c.renderRefused(e, err, func(form views.Form) templ.Component { return views.SignIn(form, next) })
+		return c.refuseSignIn(e, err, next)
 	}
 	return c.switchSession(e, session, next)
 }

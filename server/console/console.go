@@ -89,6 +89,8 @@ func (c *Console) Register(e *echo.Echo) {
 	c.registerTrail(signedIn)
 	c.registerWebhooks(signedIn)
 	c.registerPeople(signedIn)
+	c.registerKeys(signedIn)
+	c.registerSingleSignOn(public, signedIn)
 }
 
 // asking returns the first two arguments of every service call.

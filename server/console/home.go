@@ -19,14 +19,18 @@ func (c *Console) registerHome(signedIn *echo.Group) {
 
 func (c *Console) showHome(e echo.Context) error {
 	ctx, who := asking(e)
+	if !who.HasRole() {
+		return c.showNoRole(e)
+	}
 	few := model.Paging{Size: 6}
 	failed, failedErr := c.services.Stacks.List(ctx, who, model.StackQuery{Show: "failed", Paging: few})
 	busy, busyErr := c.services.Stacks.List(ctx, who, model.StackQuery{Show: "busy", Paging: few})
 	recent, recentErr := c.services.Stacks.List(ctx, who, model.StackQuery{Paging: few})
-	if err := errors.Join(failedErr, busyErr, recentErr); err != nil {
+	waiting, waitingErr := c.services.Stacks.AwaitingApproval(ctx, who)
+	if err := errors.Join(failedErr, busyErr, recentErr, waitingErr); err != nil {
 		return err
 	}
-	overview := views.Overview{Failed: failed, Busy: busy, Recent: recent}
+	overview := views.Overview{Failed: failed, Busy: busy, Recent: recent, Waiting: waiting}
 	if isFragment(e) {
 		return c.render(e, http.StatusOK, views.HomeStacks(overview))
 	}
@@ -35,6 +39,14 @@ func (c *Console) showHome(e echo.Context) error {
 		return err
 	}
 	return c.render(e, http.StatusOK, views.Home(overview, suggestions.Items))
+}
+
+func (c *Console) showNoRole(e echo.Context) error {
+	admins, err := c.services.Auth.AdminNames(asking(e))
+	if err != nil {
+		return err
+	}
+	return c.renderPart(e, views.NoRoleNotice(admins), views.NoRole(admins))
 }
 
 func (c *Console) showEngine(e echo.Context) error {

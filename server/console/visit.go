@@ -9,6 +9,7 @@ import (
 
 	"github.com/labstack/echo/v4"
 
+	"stackwright/server/model"
 	"stackwright/server/problem"
 	"stackwright/views"
 	"stackwright/views/i18n"
@@ -22,12 +23,13 @@ const (
 
 func (c *Console) visit(e echo.Context) views.Visit {
 	return views.Visit{
-		Lang:   lang(e),
-		Theme:  knownTheme(cookieValue(e, themeCookie)),
-		Actor:  actor(e),
-		CSRF:   csrfToken(e),
-		Here:   here(e),
-		Engine: c.services.Engine.Status(),
+		Lang:        lang(e),
+		Theme:       knownTheme(cookieValue(e, themeCookie)),
+		Actor:       actor(e),
+		HasPassword: sessionOf(e).Kind == model.PasswordUser,
+		CSRF:        csrfToken(e),
+		Here:        here(e),
+		Engine:      c.services.Engine.Status(),
 	}
 }
 

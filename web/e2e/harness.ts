@@ -2,7 +2,7 @@
 // uncaught exception, CSP violation or request to another host.
 import path from "node:path";
 import AxeBuilder from "@axe-core/playwright";
-import { test as base, expect, type Page } from "@playwright/test";
+import { type BrowserContext, test as base, expect, type Page } from "@playwright/test";
 import { root } from "./programs";
 import { type Server, startServer } from "./server";
 
@@ -15,6 +15,8 @@ interface Fixtures {
   signedIn: boolean;
   /** Push a pattern for each console error that the test provokes on purpose. */
   expectedErrors: RegExp[];
+  /** Makes a user with roles by environment name, and returns a page that is signed in as them, in a browser of its own. */
+  addUser: (name: string, roles: Record<string, "viewer" | "deployer">) => Promise<Page>;
 }
 
 export const test = base.extend<Fixtures>({
@@ -30,30 +32,61 @@ export const test = base.extend<Fixtures>({
   },
   baseURL: ({ server }, use) => use(server.url),
   context: async ({ context, server, signedIn, expectedErrors }, use) => {
-    const errors: string[] = [];
-    context.on("console", (message) => {
-      if (message.type() === "error") errors.push(`${message.text()} (${message.location().url})`);
-    });
-    context.on("weberror", (error) => errors.push(error.error().stack || String(error.error())));
-    context.on("request", (request) => {
-      const { protocol, hostname } = new URL(request.url());
-      if (protocol.startsWith("http") && hostname !== "127.0.0.1") errors.push(`request to ${request.url()}`);
-    });
-    await context.addInitScript(() => {
-      addEventListener("securitypolicyviolation", (event) =>
-        console.error(`CSP violation: ${event.violatedDirective} at ${event.sourceFile}:${event.lineNumber}`),
-      );
-    });
-    if (signedIn) {
-      const form = await (await context.request.get(server.setupUrl)).text();
-      const _csrf = form.match(/name="_csrf" value="([^"]+)"/)?.[1] ?? "";
-      const reply = await context.request.post(server.setupUrl, { form: { ...admin, repeat: admin.password, _csrf } });
-      await expect(reply).toBeOK();
-    }
+    const expectNoErrors = await watchForErrors(context);
+    if (signedIn) await submit(context, server.setupUrl, () => ({ ...admin, repeat: admin.password }));
     await use(context);
-    expect(errors.filter((error) => !expectedErrors.some((pattern) => pattern.test(error)))).toEqual([]);
+    expectNoErrors(expectedErrors);
+  },
+  addUser: async ({ browser, context, server, expectedErrors }, use) => {
+    const others: { context: BrowserContext; expectNoErrors: (expected: RegExp[]) => void }[] = [];
+    await use(async (name, roles) => {
+      const { password } = admin;
+      await submit(context, `${server.url}/people/new`, (html) => {
+        const form: Record<string, string> = { name, password, repeat: password };
+        for (const [environment, role] of Object.entries(roles)) {
+          const field = html.split(`role="radiogroup" aria-label="${environment}"`)[1]?.match(/name="([^"]+)"/)?.[1];
+          if (!field) throw new Error(`no environment is named ${environment}`);
+          form[field] = role;
+        }
+        return form;
+      });
+      const own = await browser.newContext({ baseURL: server.url });
+      others.push({ context: own, expectNoErrors: await watchForErrors(own) });
+      await submit(own, `${server.url}/signin`, () => ({ name, password }));
+      return own.newPage();
+    });
+    for (const other of others) {
+      await other.context.close();
+      other.expectNoErrors(expectedErrors);
+    }
   },
 });
+
+/** Posts the form at an address, with the fields that `fill` makes from its page. */
+async function submit(context: BrowserContext, address: string, fill: (html: string) => Record<string, string>) {
+  const html = await (await context.request.get(address)).text();
+  const _csrf = html.match(/name="_csrf" value="([^"]+)"/)?.[1] ?? "";
+  await expect(await context.request.post(address, { form: { ...fill(html), _csrf } })).toBeOK();
+}
+
+async function watchForErrors(context: BrowserContext) {
+  const errors: string[] = [];
+  context.on("console", (message) => {
+    if (message.type() === "error") errors.push(`${message.text()} (${message.location().url})`);
+  });
+  context.on("weberror", (error) => errors.push(error.error().stack || String(error.error())));
+  context.on("request", (request) => {
+    const { protocol, hostname } = new URL(request.url());
+    if (protocol.startsWith("http") && hostname !== "127.0.0.1") errors.push(`request to ${request.url()}`);
+  });
+  await context.addInitScript(() => {
+    addEventListener("securitypolicyviolation", (event) =>
+      console.error(`CSP violation: ${event.violatedDirective} at ${event.sourceFile}:${event.lineNumber}`),
+    );
+  });
+  return (expected: RegExp[]) =>
+    expect(errors.filter((error) => !expected.some((pattern) => pattern.test(error)))).toEqual([]);
+}
 
 /** Checks the page, or the parts of it that a selector names, with axe, in the light theme and the dark. */
 export async function expectAccessible(page: Page, within?: string): Promise<void> {

@@ -4,6 +4,7 @@ import { enableControls } from "./controls";
 import { enableForms } from "./forms";
 import { followPlan, watchStacks } from "./pages";
 import { fadeFlash } from "./requests";
+import { enableRoleEditor } from "./roles";
 import { followStack } from "./stack-page";
 import { enableTimes } from "./times";
 
@@ -11,6 +12,7 @@ fadeFlash();
 enableControls();
 enableForms();
 enableTimes();
+for (const editor of document.querySelectorAll<HTMLElement>("[data-roles]")) enableRoleEditor(editor);
 
 const stack = document.querySelector<HTMLElement>("[data-stack]");
 const plan = document.querySelector<HTMLElement>("[data-plan]");
