@@ -10,6 +10,7 @@ import (
 	"github.com/labstack/echo/v4"
 	"github.com/labstack/echo/v4/middleware"
 
+	"stackwright/server/console"
 	"stackwright/server/templates"
 )
 
@@ -65,7 +66,9 @@ func securityHeaders(next echo.HandlerFunc) echo.HandlerFunc {
 // limitBody is the outer bound. Each route words its own, tighter limit.
 func limitBody(next echo.HandlerFunc) echo.HandlerFunc {
 	return func(c echo.Context) error {
-		c.Request().Body = http.MaxBytesReader(c.Response().Writer, c.Request().Body, maxRequestBytes)
+		if !console.StreamsFile(c) {
+			c.Request().Body = http.MaxBytesReader(c.Response().Writer, c.Request().Body, maxRequestBytes)
+		}
 		return next(c)
 	}
 }

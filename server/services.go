@@ -132,7 +132,10 @@ func newServices(ctx context.Context, db *store.Store, dataDir string, config Co
 		Engine:      runner.Engine,
 		Confinement: runner.Confinement(),
 	}
-	services.Providers = providers.New(db, providers.Options{Environments: services.Environments, Runner: runner, FromFlag: fromFlag})
+	services.Providers = providers.New(db, providers.Options{
+		Environments: services.Environments, Runner: runner, FromFlag: fromFlag, PrivateUsers: stacks.PrivateProviderUsers,
+	})
+	runner.Private = services.Providers.PrivateRelease
 	services.Templates = templates.New(db, services.Providers)
 	runner.StackIsLive, runner.Added = services.Environments.StackIsLive, services.Providers.Schemas
 	if err := errors.Join(services.Environments.Seed(ctx), services.Templates.SyncPublic(ctx)); err != nil {

@@ -117,6 +117,8 @@ func parseForm(e echo.Context) error {
 		return nil
 	case actor(e).ID == "":
 		limit = strangerFormLimit
+	case mediaType == echo.MIMEMultipartForm && StreamsFile(e):
+		return parseUpToFile(e)
 	case mediaType == echo.MIMEMultipartForm:
 		tooLarge = templates.TooLarge()
 	}

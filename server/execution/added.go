@@ -3,13 +3,9 @@ package execution
 import (
 	"context"
 	"encoding/json"
-	"errors"
 	"maps"
-	"os"
 	"regexp"
 	"slices"
-
-	"github.com/google/uuid"
 
 	"stackwright/server/gateway"
 	"stackwright/server/schema"
@@ -38,9 +34,8 @@ func (r *Runner) Describe(ctx context.Context, source, constraint string) (versi
 	if err != nil {
 		return "", nil, err
 	}
-	folder := r.Folder(uuid.NewString())
-	described, err = r.describe(ctx, folder, Target{}, source, installed.Path)
-	return installed.Version, described, errors.Join(err, os.RemoveAll(folder))
+	described, err = r.DescribeProgram(ctx, source, installed.Path)
+	return installed.Version, described, err
 }
 
 func (r *Runner) describe(ctx context.Context, folder string, target Target, source, program string) (*schema.Complete, error) {

@@ -86,7 +86,7 @@ func (r *Runner) check(needs []need, target Target) error {
 
 // allows reports whether a provider's own program may run.
 func (t Target) allows(source string) bool {
-	return t.Environment.Trusted || source == kubernetes.Source ||
+	return t.Environment.Trusted || source == kubernetes.Source || engine.IsPrivate(source) ||
 		slices.ContainsFunc(t.AllowedProviders, func(allowed string) bool { return engine.CanonicalSource(allowed) == source })
 }
 

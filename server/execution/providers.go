@@ -55,6 +55,9 @@ func (l *lineup) providers(ctx context.Context, needs []need) (served []gateway.
 		switch effect := Touches(needed.Source); {
 		case effect == TouchesCluster:
 			provider.Launcher, err = l.builtinKubernetes()
+		case engine.IsPrivate(needed.Source):
+			provider.Settings = l.job.Target.ProviderSettings[needed.Source].forGateway()
+			provider.Launcher, err = l.private(ctx, needed)
 		case l.job.Target.Environment.Simulated:
 			provider.Launcher, err = l.simulated(ctx, needed)
 		case effect == TouchesCloud:

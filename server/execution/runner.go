@@ -28,6 +28,8 @@ type Runner struct {
 	Schemas map[string]*schema.Complete
 	// Added, if set, gives the schemas of the providers that an admin added.
 	Added func(context.Context) (AddedSchemas, error)
+	// Private, if set, finds the private providers.
+	Private PrivateFinder
 	// Say words the built-in providers' errors, which reach us again as the engine's text.
 	Say func(problem.Message) string
 	// StackIsLive tells whether a stack exists and is not deleted, so that an import may take over the Kubernetes

@@ -49,6 +49,10 @@ func (l *lineup) simulated(ctx context.Context, needed need) (gateway.Launcher, 
 	if err != nil {
 		return nil, err
 	}
+	return l.standIn(described), nil
+}
+
+func (l *lineup) standIn(described *schema.Complete) gateway.Launcher {
 	target := l.job.Target
 	options := sandbox.Options{
 		Schema:     described.Pick(l.types...),
@@ -59,7 +63,7 @@ func (l *lineup) simulated(ctx context.Context, needed need) (gateway.Launcher, 
 		Simulation: target.Environment.Simulation,
 		Say:        l.job.Phrasebook.recording(l.Say),
 	}
-	return gateway.InProcess(func() tfprotov6.ProviderServer { return sandbox.New(options) }), nil
+	return gateway.InProcess(func() tfprotov6.ProviderServer { return sandbox.New(options) })
 }
 
 // schemaOf prefers a schema that we hold, which also says what forces a replacement, to the provider's own.

@@ -62,7 +62,7 @@ func (t *Template) enforce(policy Policy, scopes []*scope, r *reporter) {
 			r.fail(block.DefRange(), problem.Say("hcl.trust.provisioner", "name", strings.Join(block.Labels, " ")), hint)
 		}
 		for _, name := range slices.Sorted(maps.Keys(m.providers)) {
-			if source := engine.CanonicalSource(m.providers[name].Source); !allowed[source] {
+			if source := engine.CanonicalSource(m.providers[name].Source); !allowed[source] && !engine.IsPrivate(source) {
 				r.fail(m.providers[name].at, problem.Say("hcl.trust.provider", "source", source), problem.Say("hcl.hint.allow"))
 			}
 		}

@@ -18,7 +18,7 @@ func (b blueprint) forbidden(nodes []*tosca.Node, policy Policy) (problems probl
 	for _, node := range nodes {
 		for _, part := range b.types.Mapping(node.TypeName).Resources {
 			provider := b.types.ProviderFor(part, part.Type)
-			if source := engine.CanonicalSource(provider.Source); provider.Added && !allowed[source] {
+			if source := engine.CanonicalSource(provider.Source); provider.Added && !allowed[source] && !engine.IsPrivate(source) {
 				problems = append(problems, problem.Problem{
 					Severity: problem.Error, File: node.File, Range: node.NameRange, Node: node.Name,
 					Message: problem.Say("hcl.trust.provider", "source", source), Hint: problem.Say("hcl.hint.allow"),

@@ -10,6 +10,7 @@ const (
 	ProviderInstalled ProviderOrigin = "installed"
 	ProviderUploaded  ProviderOrigin = "uploaded"
 	ProviderFromFlag  ProviderOrigin = "flag"
+	ProviderPrivate   ProviderOrigin = "private"
 )
 
 // Provider is an OpenTofu provider whose resources and data sources are node types.

@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"context"
 	"encoding/json"
+	"errors"
 	"io"
 	"regexp"
 	"slices"
@@ -37,7 +38,9 @@ const longestName = 64
 
 // Install adds a provider from the mirror or its registry, or updates it. The version may be a constraint, or blank
 // for the newest at hand. The provider is started once, confined and never configured, to ask for its schema.
-func (s *Service) Install(ctx context.Context, actor model.Actor, request model.ProviderRequest) (model.Provider, error) {
+func (s *Service) Install(ctx context.Context, actor model.Actor, request model.ProviderRequest) (added model.Provider, err error) {
+	trace := s.trace(ctx, actor, "installProvider").With("source", request.Source, "version", request.Version)
+	defer func() { trace.About("", added.Name).End(&err) }()
 	if err := auth.MustBeAdmin(actor); err != nil {
 		return model.Provider{}, err
 	}
@@ -47,6 +50,9 @@ func (s *Service) Install(ctx context.Context, actor model.Actor, request model.
 	}
 	if source = engine.CanonicalSource(source); isBuiltIn(source) {
 		return model.Provider{}, problem.Refuse(problem.Invalid, "providers.built_in", "source", source).At("source")
+	}
+	if engine.IsPrivate(source) {
+		return model.Provider{}, problem.Refuse(problem.Invalid, "private_providers.not_addable", "source", source).At("source")
 	}
 	version, described, err := s.runner.Describe(ctx, source, strings.TrimSpace(request.Version))
 	if refusal := problem.AsRefusal(err); refusal != nil && refusal.Kind == problem.Invalid {
@@ -64,7 +70,15 @@ func (s *Service) Install(ctx context.Context, actor model.Actor, request model.
 
 // Upload adds or updates every provider in the output of `tofu providers schema -json`, or none of them.
 // The request's name and version can be given only for a file with one provider.
-func (s *Service) Upload(ctx context.Context, actor model.Actor, request model.ProviderRequest, file io.Reader) ([]model.Provider, error) {
+func (s *Service) Upload(ctx context.Context, actor model.Actor, request model.ProviderRequest, file io.Reader) (added []model.Provider, err error) {
+	trace := s.trace(ctx, actor, "uploadProviderSchema").With("version", request.Version)
+	defer func() {
+		var names, sources []string
+		for _, provider := range added {
+			names, sources = append(names, provider.Name), append(sources, provider.Source)
+		}
+		trace.About("", strings.Join(names, " ")).With("source", strings.Join(sources, " ")).End(&err)
+	}()
 	if err := auth.MustBeAdmin(actor); err != nil {
 		return nil, err
 	}
@@ -90,6 +104,9 @@ func (s *Service) Upload(ctx context.Context, actor model.Actor, request model.P
 	for _, provider := range found {
 		if _, err := engine.FullSource(provider.Source); err != nil {
 			return nil, problem.AsRefusal(err).At("file")
+		}
+		if engine.IsPrivate(provider.Source) {
+			return nil, problem.Refuse(problem.Invalid, "private_providers.not_addable", "source", provider.Source).At("file")
 		}
 	}
 	switch {
@@ -155,6 +172,11 @@ func saveNamed(ctx context.Context, tx *store.Store, row *store.Provider, wanted
 	}
 	if !namePattern.MatchString(row.Name) || len(row.Name) > longestName || row.Name == "terraform" {
 		return problem.Refuse(problem.Invalid, "providers.name_invalid").At("name")
+	}
+	if name, reserved := strings.CutPrefix(row.Name, privateNamePrefix); reserved {
+		if _, err := tx.PrivateProvider(ctx, name); !errors.Is(err, store.ErrNotFound) {
+			return cmp.Or[error](err, problem.Refuse(problem.Conflict, "providers.name_taken", "name", row.Name, "source", engine.PrivatePrefix+name).At("name"))
+		}
 	}
 	return tx.SaveProvider(ctx, row)
 }

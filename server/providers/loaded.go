@@ -49,7 +49,11 @@ func (s *Service) load(ctx context.Context, name string) (*loaded, error) {
 	if err != nil {
 		return nil, err
 	}
-	provider := &loaded{Provider: toModel(row), revision: row.Revision}
+	return loadRow(row)
+}
+
+func loadRow(row store.Provider) (*loaded, error) {
+	name, provider := row.Name, &loaded{Provider: toModel(row), revision: row.Revision}
 	if err := json.Unmarshal(row.TypeNames, &provider.names); err != nil {
 		return nil, fmt.Errorf("reading the types of provider %s: %w", name, err)
 	}

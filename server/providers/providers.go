@@ -1,4 +1,4 @@
-// Package providers keeps the OpenTofu providers that an admin added, and gives the catalog with their types in it.
+// Package providers keeps the OpenTofu providers that an admin added or uploaded, and gives the catalog with their types in it.
 package providers
 
 import (
@@ -9,6 +9,7 @@ import (
 	"strings"
 	"sync"
 
+	"stackwright/server/audit"
 	"stackwright/server/auth"
 	"stackwright/server/catalog"
 	"stackwright/server/environments"
@@ -25,6 +26,8 @@ type Options struct {
 	Runner       *execution.Runner
 	// FromFlag is what the --schema file holds. A stored provider of the same name or source goes before it.
 	FromFlag map[string]*schema.Complete
+	// PrivateUsers names the stacks that need a private provider, by version.
+	PrivateUsers func(ctx context.Context, db *store.Store, source string) (map[string][]string, error)
 }
 
 // Service holds the rules of added providers. Anyone signed in may read them; only admins change them.
@@ -33,6 +36,7 @@ type Service struct {
 	environments *environments.Service
 	runner       *execution.Runner
 	fromFlag     []*loaded
+	privateUsers func(context.Context, *store.Store, string) (map[string][]string, error)
 
 	mu      sync.Mutex
 	current *snapshot
@@ -40,10 +44,13 @@ type Service struct {
 
 // New returns the service over a store.
 func New(db *store.Store, options Options) *Service {
-	return &Service{store: db, environments: options.Environments, runner: options.Runner, fromFlag: loadFile(options.FromFlag)}
+	return &Service{
+		store: db, environments: options.Environments, runner: options.Runner,
+		fromFlag: loadFile(options.FromFlag), privateUsers: options.PrivateUsers,
+	}
 }
 
-// List returns the providers by name.
+// List returns the added providers by name, without the private ones.
 func (s *Service) List(ctx context.Context, actor model.Actor) ([]model.Provider, error) {
 	if err := auth.MustBeSignedIn(actor); err != nil {
 		return nil, err
@@ -53,21 +60,24 @@ func (s *Service) List(ctx context.Context, actor model.Actor) ([]model.Provider
 		return nil, err
 	}
 	allowed, err := s.environments.AllowedProviders(ctx)
-	list := make([]model.Provider, len(now.providers))
-	for i, provider := range now.providers {
-		list[i] = provider.Provider
-		list[i].Allowed = slices.Contains(allowed, provider.Source)
+	var list []model.Provider
+	for _, provider := range now.providers {
+		if listed := provider.Provider; listed.Origin != model.ProviderPrivate {
+			listed.Allowed = slices.Contains(allowed, listed.Source)
+			list = append(list, listed)
+		}
 	}
 	return list, err
 }
 
 // Remove takes a provider's types out of the catalog, unless a template version or a stack uses them.
 // The allow-list and the environments' settings stay as they are, since HCL templates use those too.
-func (s *Service) Remove(ctx context.Context, actor model.Actor, name string) error {
+func (s *Service) Remove(ctx context.Context, actor model.Actor, name string) (err error) {
+	defer s.trace(ctx, actor, "removeProvider").About("", name).End(&err)
 	if err := auth.MustBeAdmin(actor); err != nil {
 		return err
 	}
-	err := s.store.Transaction(ctx, func(tx *store.Store) error {
+	err = s.store.Transaction(ctx, func(tx *store.Store) error {
 		row, err := tx.Provider(ctx, name)
 		if err != nil {
 			return err
@@ -93,6 +103,10 @@ func (s *Service) Remove(ctx context.Context, actor model.Actor, name string) er
 	return err
 }
 
+func (s *Service) trace(ctx context.Context, actor model.Actor, operation string) *audit.Trace {
+	return audit.Begin(ctx, s.store, actor, "provider", operation)
+}
+
 func notFound(name string) error {
 	return problem.Refuse(problem.NotFound, "providers.not_found", "name", name)
 }
@@ -114,7 +128,7 @@ func (s *Service) Schemas(ctx context.Context) (execution.AddedSchemas, error) {
 	}
 	schemas := execution.AddedSchemas{}
 	for _, provider := range now.providers {
-		if provider.Origin != model.ProviderFromFlag {
+		if provider.Origin != model.ProviderFromFlag && provider.Origin != model.ProviderPrivate {
 			schemas[provider.Source] = provider.schema
 		}
 	}
@@ -137,13 +151,16 @@ func (n *snapshot) find(test func(*loaded) bool) *loaded {
 	return nil
 }
 
-// snapshot costs one small query while nothing changes, and keeps the decoded schemas of providers that did not.
+// snapshot costs two small queries while nothing changes, and keeps the decoded schemas of providers that did not.
 func (s *Service) snapshot(ctx context.Context) (*snapshot, error) {
-	rows, err := s.store.Providers(ctx)
+	rows, rowsErr := s.store.Providers(ctx)
+	binaries, binariesErr := s.store.AttachedProviderBinaries(ctx)
+	err := errors.Join(rowsErr, binariesErr)
 	if err != nil {
 		return nil, err
 	}
 	var revisions strings.Builder
+	revisions.WriteString(strings.Join(binaries, ""))
 	for _, row := range rows {
 		revisions.WriteString(row.Revision)
 	}
@@ -164,6 +181,11 @@ func (s *Service) snapshot(ctx context.Context) (*snapshot, error) {
 		}
 		next.providers = append(next.providers, provider)
 	}
+	private, err := s.loadPrivate(ctx, s.current)
+	if err != nil {
+		return nil, err
+	}
+	next.providers = append(next.providers, private...)
 	for _, provider := range s.fromFlag {
 		if next.find(func(p *loaded) bool { return p.Name == provider.Name || p.Source == provider.Source }) == nil {
 			next.providers = append(next.providers, provider)

@@ -10,12 +10,14 @@ import (
 
 	"github.com/stretchr/testify/require"
 
+	"stackwright/server/engine"
 	"stackwright/server/environments"
 	"stackwright/server/execution"
 	"stackwright/server/model"
 	"stackwright/server/problem"
 	"stackwright/server/providers"
 	"stackwright/server/schema"
+	"stackwright/server/stacks"
 	"stackwright/server/templates"
 	"stackwright/store"
 	"stackwright/store/storetest"
@@ -30,6 +32,7 @@ type fixture struct {
 	*providers.Service
 	db           *store.Store
 	environments *environments.Service
+	runner       *execution.Runner
 	schema       string
 }
 
@@ -39,12 +42,13 @@ func newFixture(t *testing.T) fixture {
 	require.NoError(t, err)
 	f := fixture{db: storetest.Open(t), schema: string(content)}
 	f.environments = environments.New(f.db, environments.Options{})
+	f.runner = &execution.Runner{Dir: t.TempDir(), Installer: engine.Installer{CacheDir: t.TempDir(), Offline: true}}
 	f.Service = f.anotherServer(nil)
 	return f
 }
 
 func (f fixture) anotherServer(fromFlag map[string]*schema.Complete) *providers.Service {
-	return providers.New(f.db, providers.Options{Environments: f.environments, Runner: &execution.Runner{}, FromFlag: fromFlag})
+	return providers.New(f.db, providers.Options{Environments: f.environments, Runner: f.runner, FromFlag: fromFlag, PrivateUsers: stacks.PrivateProviderUsers})
 }
 
 func (f fixture) upload(t *testing.T, request model.ProviderRequest, text string) error {

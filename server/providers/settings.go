@@ -5,6 +5,7 @@ import (
 	"maps"
 	"slices"
 
+	"stackwright/server/audit"
 	"stackwright/server/auth"
 	"stackwright/server/execution"
 	"stackwright/server/model"
@@ -55,7 +56,8 @@ func (s *Service) Settings(ctx context.Context, actor model.Actor, environmentID
 // unless its name is among those to unset. Refusals name the field "setting." and the setting's name.
 func (s *Service) SetSettings(ctx context.Context, actor model.Actor, environmentID, name string, typed map[string]string, unset []string) error {
 	provider, block, err := s.configurable(ctx, actor, name)
-	if err != nil {
+	if err != nil { // the environment traces whatever gets as far as it
+		audit.Begin(ctx, s.store, actor, "environment", "updateConnection").About(environmentID, "").In(environmentID).With("connection", name).End(&err)
 		return err
 	}
 	return s.environments.ChangeProviderSettings(ctx, actor, environmentID, provider.Source, func(values execution.ProviderSettings) error {
