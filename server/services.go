@@ -136,7 +136,7 @@ func newServices(ctx context.Context, db *store.Store, dataDir string, config Co
 		Environments: services.Environments, Runner: runner, FromFlag: fromFlag, PrivateUsers: stacks.PrivateProviderUsers,
 	})
 	runner.Private = services.Providers.PrivateRelease
-	services.Templates = templates.New(db, services.Providers)
+	services.Templates = templates.New(db, services.Providers).WithModules(services.Modules)
 	runner.StackIsLive, runner.Added = services.Environments.StackIsLive, services.Providers.Schemas
 	if err := errors.Join(services.Environments.Seed(ctx), services.Templates.SyncPublic(ctx)); err != nil {
 		return services, err

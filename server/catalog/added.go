@@ -6,6 +6,7 @@ import (
 	"strings"
 	"sync"
 
+	"stackwright/server/model"
 	"stackwright/server/schema"
 	"stackwright/server/tosca"
 )
@@ -102,6 +103,9 @@ func AddedProviderOf(fullName string) string {
 }
 
 func (c *Catalog) provided(fullName string) *providedType {
+	if ref, isModule := model.ParseModuleType(fullName); isModule && c.modules != nil {
+		return c.modules.find(ref)
+	}
 	name := AddedProviderOf(fullName)
 	for _, s := range c.shelves {
 		if s.Name == name {

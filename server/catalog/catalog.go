@@ -24,6 +24,7 @@ type Catalog struct {
 	expressions map[string]*tosca.Value
 	// shelves hold the types of added providers, in order of name.
 	shelves []*shelf
+	modules *moduleShelf
 }
 
 // Provider is an OpenTofu provider that types map to. A built-in one has no version.
@@ -76,6 +77,8 @@ type Resource struct {
 	ReplaceWith *tosca.Value `yaml:"replaceWith"`
 	// DataSource marks the one part of an added provider's data source.
 	DataSource bool `yaml:"-"`
+	// Module is set for the one part of a private module's type, which has no Type.
+	Module *Call `yaml:"-"`
 
 	// provider and block are set for an added provider's type, whose name need not start with the provider's.
 	provider *Provider
@@ -125,6 +128,11 @@ func (c *Catalog) NodeTypeNames() []string {
 	for _, shelf := range c.shelves {
 		for _, entry := range shelf.entries() {
 			names = append(names, entry.fullName)
+		}
+	}
+	for _, module := range c.Modules() {
+		for _, version := range module.Versions {
+			names = append(names, version.TypeName())
 		}
 	}
 	return names

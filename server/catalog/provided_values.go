@@ -21,6 +21,8 @@ const (
 func init() {
 	operators[argumentsOperator] = operator{1, 1, providedArguments}
 	operators[attributeOperator] = operator{1, 1, providedAttribute}
+	operators[moduleArgumentsOperator] = operator{1, 1, moduleArguments}
+	operators[moduleOutputOperator] = operator{1, 1, moduleOutput}
 }
 
 func operationOf(name, operand string) *tosca.Value {

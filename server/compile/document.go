@@ -19,6 +19,7 @@ type document struct {
 	Variables map[string]body `json:"variable,omitempty"`
 	Data      bodiesByType    `json:"data,omitempty"`
 	Resources bodiesByType    `json:"resource,omitempty"`
+	Modules   map[string]body `json:"module,omitempty"`
 	Outputs   map[string]body `json:"output,omitempty"`
 
 	placed []placedBlock
@@ -35,7 +36,7 @@ type (
 )
 
 func newDocument() *document {
-	d := &document{Variables: map[string]body{}, Data: bodiesByType{}, Resources: bodiesByType{}, Outputs: map[string]body{}}
+	d := &document{Variables: map[string]body{}, Data: bodiesByType{}, Resources: bodiesByType{}, Modules: map[string]body{}, Outputs: map[string]body{}}
 	d.Terraform.Providers = map[string]requiredProvider{}
 	return d
 }
@@ -63,6 +64,10 @@ func (c *compiler) writeNode(d *document, x *expansion, result *Result) {
 	}
 	dependencies := c.dependencies(c.needs(x.node))
 	for _, block := range x.blocks {
+		if block.isModule() {
+			c.writeModule(d, x, block, result)
+			continue
+		}
 		if block.part.DataSource {
 			written := c.writeBlock(d, d.Data, block)
 			if awaited := c.dependencies(c.needsToRead(x.node)); len(awaited) > 0 {

@@ -29,7 +29,7 @@ type expansion struct {
 	adopted, behind map[*tosca.Node]bool
 }
 
-// block is one resource or data source of the configuration.
+// block is one resource, data source or module call of the configuration.
 type block struct {
 	part                *catalog.Resource
 	resourceType, label string
@@ -40,6 +40,9 @@ type block struct {
 }
 
 func (b *block) address() string {
+	if b.isModule() {
+		return "module." + b.label
+	}
 	if b.isData() {
 		return "data." + b.resourceType + "." + b.label
 	}

@@ -27,7 +27,7 @@ func (x *expansion) lifecycle(b *block) body {
 	// A trigger on the id ignores a parent that is updated in place, and one that is new.
 	var triggers []string
 	b.replaceWith.Contains(func(v *tosca.Value) bool {
-		if v.Is(tosca.Deferred) && strings.HasSuffix(v.Text, ".id") && !strings.HasPrefix(v.Text, "data.") {
+		if v.Is(tosca.Deferred) && strings.HasSuffix(v.Text, ".id") && !strings.HasPrefix(v.Text, "data.") && !strings.HasPrefix(v.Text, "module.") {
 			triggers = append(triggers, v.Text)
 		}
 		return false

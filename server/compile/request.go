@@ -58,6 +58,8 @@ type Result struct {
 	Types     []string   `json:"types,omitempty"`
 	Providers []Provider `json:"providers"`
 	Outputs   []Output   `json:"outputs,omitempty"`
+	// Modules are the calls of private modules, whose resources, types and providers are not listed above.
+	Modules []ModuleCall `json:"-"`
 	// Details holds, by node ID, what the diagram says of each node that is created.
 	Details map[string]string `json:"-"`
 	// Folded lists, by node ID, the nodes whose resources hold one that has none of its own.

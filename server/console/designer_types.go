@@ -31,8 +31,28 @@ const (
 type typesOpening struct {
 	URL       string                `json:"url"`
 	Providers []model.ProviderCount `json:"providers"`
+	// Modules has the latest version of each private module.
+	Modules []typeSummary `json:"modules"`
 	// AddProvider is the page that adds one. Only an admin is given it.
 	AddProvider string `json:"addProvider,omitempty"`
+}
+
+// typeSummary is what a list shows of a type.
+type typeSummary struct {
+	Name     string       `json:"name"`
+	Service  string       `json:"service"`
+	Category string       `json:"category"`
+	Icon     string       `json:"icon"`
+	Title    problem.Text `json:"title"`
+	Help     problem.Text `json:"help"`
+}
+
+func summariesOf(types []*tosca.NodeType) []typeSummary {
+	summaries := make([]typeSummary, len(types))
+	for i, t := range types {
+		summaries[i] = typeSummary{t.Name, t.Service, t.Category, t.Icon, t.Title, t.Help}
+	}
+	return summaries
 }
 
 // builtinTypes gives the JSON of the built-in types, and an address that changes when they do.
@@ -57,7 +77,7 @@ func (c *Console) openTypes(e echo.Context) (typesOpening, error) {
 	if err != nil {
 		return typesOpening{}, err
 	}
-	opening := typesOpening{Providers: elements.Providers(types)}
+	opening := typesOpening{Providers: elements.Providers(types), Modules: summariesOf(types.SearchModules(""))}
 	_, opening.URL = builtinTypes()
 	if actor(e).Admin {
 		opening.AddProvider = "/providers/add"
@@ -82,21 +102,11 @@ func (c *Console) searchProvidedTypes(e echo.Context) error {
 	if err != nil {
 		return err
 	}
-	type summary struct {
-		Name     string       `json:"name"`
-		Service  string       `json:"service"`
-		Category string       `json:"category"`
-		Icon     string       `json:"icon"`
-		Title    problem.Text `json:"title"`
-		Help     problem.Text `json:"help"`
-	}
+	modules := types.SearchModules(e.QueryParam("q"))
 	found, total := types.Search(e.QueryParam("q"), typesFoundAtMost)
-	summaries := make([]summary, len(found))
-	for i, t := range found {
-		summaries[i] = summary{t.Name, t.Service, t.Category, t.Icon, t.Title, t.Help}
-	}
+	found, total = append(modules[:min(len(modules), typesFoundAtMost)], found...), total+len(modules)
 	e.Response().Header().Set(echo.HeaderCacheControl, "no-store")
-	return e.JSON(http.StatusOK, map[string]any{"found": summaries, "total": total})
+	return e.JSON(http.StatusOK, map[string]any{"found": summariesOf(found), "total": total})
 }
 
 // sendType answers with no type for a name that has none, as pasted text may hold any.
@@ -106,5 +116,5 @@ func (c *Console) sendType(e echo.Context) error {
 		return err
 	}
 	e.Response().Header().Set(echo.HeaderCacheControl, "no-store")
-	return e.JSON(http.StatusOK, map[string]*tosca.NodeType{"type": types.NodeType(e.Param("type"))})
+	return e.JSON(http.StatusOK, map[string]*tosca.NodeType{"type": types.NodeType(unescapedParam(e, "type"))})
 }

@@ -35,7 +35,7 @@ func (c *Console) showElement(e echo.Context) error {
 	if err != nil {
 		return err
 	}
-	element, err := elements.Describe(types, e.Param("type"))
+	element, err := elements.Describe(types, unescapedParam(e, "type"))
 	if err != nil {
 		return err
 	}

@@ -17,6 +17,7 @@ import (
 
 	"stackwright/server/engine"
 	"stackwright/server/language"
+	"stackwright/server/model"
 	"stackwright/server/problem"
 	"stackwright/server/provider/helm"
 	"stackwright/server/provider/kubernetes"
@@ -53,7 +54,7 @@ func (f *folder) translateKubernetes(state *engine.State) error {
 		}
 	}
 	if user := f.kubernetesUser(); user != "" {
-		if user != language.CompiledFile || len(f.files) > 1 {
+		if user != language.CompiledFile || !f.isCompiled() {
 			return untranslatable(user)
 		}
 		if err := t.translate(f); err != nil {
@@ -75,9 +76,19 @@ func helmRefusal(address string) error {
 	return problem.Refuse(problem.Invalid, "export.helm_release", "name", strings.TrimPrefix(address, helm.ResourceType+"."))
 }
 
-// kubernetesUser names a file that requires the built-in provider, if one does.
+// isCompiled reports whether the folder is a blueprint's: one file, and the private modules that it calls.
+func (f *folder) isCompiled() bool {
+	for name := range f.files {
+		if name != language.CompiledFile && !strings.HasPrefix(name, model.ModulesFolder+"/") {
+			return false
+		}
+	}
+	return true
+}
+
+// kubernetesUser names the last file that requires the built-in provider, and so a private module's before a blueprint's.
 func (f *folder) kubernetesUser() string {
-	for _, name := range slices.Sorted(maps.Keys(f.files)) {
+	for _, name := range slices.Backward(slices.Sorted(maps.Keys(f.files))) {
 		for _, required := range engine.Requirements(map[string][]byte{name: f.files[name]}, path.Dir(name)) {
 			if required.Source == kubernetes.Source {
 				return name

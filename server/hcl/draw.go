@@ -26,7 +26,7 @@ func (t *Template) draw(scopes []*scope) diagram.Diagram {
 		parents[v.id()], holds[parent] = parent, true
 	}
 	for _, v := range t.graph.drawn {
-		node := nodeOf(v, scopes[v.in.index])
+		node := t.nodeOf(v, scopes[v.in.index])
 		// Many templates call every resource "this" or "test", and then only the type tells them apart.
 		if _, kind, found := strings.Cut(node.Type, "_"); found && namesakes[v.in.prefix+v.name()] > 1 {
 			node.Name = kind + "." + node.Name
@@ -72,9 +72,10 @@ func (t *Template) parentOf(v vertex) string {
 	return parent
 }
 
-func nodeOf(v vertex, s *scope) diagram.Node {
+func (t *Template) nodeOf(v vertex, s *scope) diagram.Node {
 	node := diagram.Node{ID: v.id(), Name: v.name(), Type: "module", Icon: "package", Category: "module"}
-	node.File, node.Line = v.at.Filename, v.at.Start.Line
+	at := t.shown(v.in, v.declaration).at
+	node.File, node.Line = at.Filename, at.Start.Line
 	var facts []string
 	if count, known := s.copies(v.declaration); known && count != 1 {
 		facts = append(facts, "×"+strconv.Itoa(count))
@@ -84,7 +85,11 @@ func nodeOf(v vertex, s *scope) diagram.Node {
 		node.Icon, node.Category = lookOf(node.Type)
 		facts = append(facts, s.detail(v.declaration)...)
 	} else if v.callee != nil { // the address of a remote module may hold a token
-		facts = append(facts, v.callee.folder)
+		folder := v.callee.folder
+		if private := t.private.holding(folder); private != nil {
+			folder = private.Name + "@" + private.Version + strings.TrimPrefix(folder, private.Folder())
+		}
+		facts = append(facts, folder)
 	}
 	if node.Detail = strings.Join(facts, " · "); len([]rune(node.Detail)) > maxDetail {
 		node.Detail = string([]rune(node.Detail)[:maxDetail-1]) + "…"

@@ -32,6 +32,7 @@ type Bound struct {
 // a policy and the limits. It is for a template that was read without errors, and returns nil when it finds any.
 func (t *Template) Bind(inputs map[string]any, policy Policy) (*Bound, problem.List) {
 	r, values := newReporter(t.texts), map[string]cty.Value{}
+	r.private = t.private
 	for _, v := range t.variables() {
 		value, fault := v.read(inputs[v.name])
 		if !fault.Message.IsZero() {

@@ -10,6 +10,7 @@ import (
 	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 
+	"stackwright/server/model"
 	"stackwright/server/problem"
 )
 
@@ -85,6 +86,7 @@ func (r *reader) readFile(m *module, name string) {
 	}
 	for _, block := range body.Blocks {
 		r.notePrivileges(m, block)
+		r.noteRedirect(m, block)
 		r.readBlock(m, block, isOverride(name))
 	}
 }
@@ -162,25 +164,35 @@ func (r *reader) follow(m *module, callers []string) {
 		}
 		written := strings.ReplaceAll(r.funds.text(source), `\`, "/")
 		folder := path.Join(m.folder, written)
-		switch at := source.Range(); {
+		switch at, within := source.Range(), r.private.holding(m.folder); {
+		case strings.HasPrefix(written, model.ModuleScheme):
+			r.followPrivate(call, r.funds.text(source), callers)
 		case !strings.HasPrefix(written, "./") && !strings.HasPrefix(written, "../"):
 			call.remote = true
 			if written != "" && r.folders[folder] != nil {
 				r.warn(at, problem.Say("hcl.module_not_local", "source", written), problem.Say("hcl.hint.did_you_mean", "name", "./"+written))
 			}
-		case folder == ".." || strings.HasPrefix(folder, "../"):
+		case folder == ".." || strings.HasPrefix(folder, "../") || r.private.holding(folder) != within:
 			r.fail(at, problem.Say("hcl.module_outside", "source", written), noHint)
 		case r.folders[folder] == nil:
 			r.fail(at, problem.Say("hcl.module_missing", "folder", folder), r.suggest(folder, maps.Keys(r.folders)))
-		case slices.Contains(callers, folder):
-			r.fail(at, problem.Say("hcl.module_cycle", "names", strings.Join(callers[slices.Index(callers, folder):], " → ")+" → "+folder), noHint)
-		case len(callers) > maxDepth:
-			r.fail(at, problem.Say("hcl.limit.modules", "limit", strconv.Itoa(maxDepth)), noHint)
 		default:
-			if call.callee = r.modules[folder]; call.callee == nil {
-				call.callee = r.readModule(folder)
-				r.follow(call.callee, append(callers, folder))
-			}
+			r.enter(call, folder, callers)
+		}
+	}
+}
+
+// enter makes the module in a folder the call's callee.
+func (r *reader) enter(call *declaration, folder string, callers []string) {
+	switch at := argument(call.body, "source").Range(); {
+	case slices.Contains(callers, folder):
+		r.fail(at, problem.Say("hcl.module_cycle", "names", strings.Join(callers[slices.Index(callers, folder):], " → ")+" → "+folder), noHint)
+	case len(callers) > maxDepth:
+		r.fail(at, problem.Say("hcl.limit.modules", "limit", strconv.Itoa(maxDepth)), noHint)
+	default:
+		if call.callee = r.modules[folder]; call.callee == nil {
+			call.callee = r.readModule(folder)
+			r.follow(call.callee, append(callers, folder))
 		}
 	}
 }

@@ -53,7 +53,7 @@ func (r *reader) readProviders(m *module) {
 			path := r.providerPath(chosen)
 			name = path[0]
 			// A called module gets its aliases from its caller.
-			if alias := strings.Join(path, "."); len(path) > 1 && m.folder == "." && !configured[alias] {
+			if alias := strings.Join(path, "."); len(path) > 1 && m.folder == "." && !r.called && !configured[alias] {
 				r.fail(chosen.Range(), problem.Say("hcl.unknown_alias", "name", alias), r.suggest(alias, maps.Keys(configured)))
 			}
 		}

@@ -48,6 +48,7 @@ func (t text) position(offset int) problem.Position {
 // reporter gathers problems, each once however often its module is called.
 type reporter struct {
 	texts    map[string]text
+	private  privateModules
 	problems problem.List
 	seen     map[reported]bool
 	// failures also counts the errors that were repeats or past maxProblems.
@@ -75,7 +76,11 @@ func (r *reporter) add(at hcl.Range, found problem.Problem) {
 	if r.seen[key] || r.full() && (found.Severity != problem.Error || r.failures > 1) {
 		return
 	}
-	r.seen[key], found.File = true, at.Filename
+	r.seen[key] = true
+	if inside := r.private.holding(at.Filename); inside != nil {
+		found.Hint, at = inside.hintAt(at), inside.entry
+	}
+	found.File = at.Filename
 	if file, known := r.texts[at.Filename]; known && at.Start.Line > 0 {
 		found.Range = problem.Range{Start: file.position(at.Start.Byte), End: file.position(max(at.Start.Byte, at.End.Byte))}
 	}

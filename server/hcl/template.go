@@ -16,7 +16,7 @@ import (
 	"stackwright/server/problem"
 )
 
-// Template is a root module with the local modules that it calls. It may be shared.
+// Template is a root module with the local and private modules that it calls. It may be shared.
 type Template struct {
 	files map[string][]byte
 	// texts has the files that were read as configuration.
@@ -27,6 +27,8 @@ type Template struct {
 	instances []*instance
 	graph     *graph
 	outputs   []Output
+	private   privateModules
+	redirects map[string][]redirect
 }
 
 // instance is one call of a module, or the root. Its count makes no more of them.
@@ -47,15 +49,35 @@ type reader struct {
 	folders    map[string][]string
 	modules    map[string]*module
 	funds      *budget
+	size       int
 	unreadable bool
+	library    Modules
+	redirects  map[string][]redirect
+	// called says that the files are a module's, and so have a caller that is not at hand.
+	called bool
 }
 
 // Read parses and checks files, given by slash-separated path. The Template is nil when they cannot be parsed.
-func Read(files map[string][]byte) (*Template, problem.List) {
-	t := &Template{files: files, texts: map[string]text{}}
-	r := &reader{reporter: newReporter(t.texts), files: files, folders: map[string][]string{}, modules: map[string]*module{}}
-	t.size = r.sortFiles()
-	if r.funds = newBudget(t.size); r.folders["."] == nil {
+func Read(files map[string][]byte) (*Template, problem.List) { return ReadWith(files, NoModules) }
+
+// ReadWith is Read for a template that may call private modules.
+func ReadWith(files map[string][]byte, library Modules) (*Template, problem.List) {
+	return newReader(files, library).read()
+}
+
+func newReader(files map[string][]byte, library Modules) *reader {
+	r := &reader{
+		reporter: newReporter(map[string]text{}), files: maps.Clone(files), library: library,
+		folders: map[string][]string{}, modules: map[string]*module{}, redirects: map[string][]redirect{},
+	}
+	r.private = privateModules{}
+	return r
+}
+
+func (r *reader) read() (*Template, problem.List) {
+	t := &Template{files: r.files, texts: r.texts, private: r.private, redirects: r.redirects}
+	r.size = r.sortFiles(r.files)
+	if r.funds = newBudget(r.size); r.folders["."] == nil {
 		r.fail(hcl.Range{}, problem.Say("hcl.no_files"), noHint)
 		return nil, r.sorted()
 	}
@@ -64,7 +86,7 @@ func Read(files map[string][]byte) (*Template, problem.List) {
 		return nil, r.sorted()
 	}
 	delete(r.modules, ".")
-	t.modules = append(t.modules, root)
+	t.size, t.modules = r.size, append(t.modules, root)
 	for _, folder := range slices.Sorted(maps.Keys(r.modules)) {
 		t.modules = append(t.modules, r.modules[folder])
 	}
@@ -82,9 +104,9 @@ func Read(files map[string][]byte) (*Template, problem.List) {
 }
 
 // sortFiles finds the configuration files, and returns their size.
-func (r *reader) sortFiles() (size int) {
+func (r *reader) sortFiles(files map[string][]byte) (size int) {
 	configs := map[string]string{}
-	for _, name := range slices.Sorted(maps.Keys(r.files)) {
+	for _, name := range slices.Sorted(maps.Keys(files)) {
 		switch at := (hcl.Range{Filename: name}); {
 		case IsValues(name):
 			r.fail(at, problem.Say("hcl.values_file", "file", name), noHint)
@@ -134,13 +156,14 @@ func (t *Template) expand(r *reporter) bool {
 	return true
 }
 
-// Files returns the files as the engine needs them: configuration in plain UTF-8, under an ending in lower case.
+// Files returns the files as the engine needs them: configuration in plain UTF-8, under an ending in lower case,
+// with private modules in folders and called by their paths.
 // renamed leads from such a changed name back to the template's.
 func (t *Template) Files() (files map[string][]byte, renamed map[string]string) {
 	files = maps.Clone(t.files)
 	for name, decoded := range t.texts {
 		delete(files, name)
-		if files[engineName(name)] = decoded.content; engineName(name) != name {
+		if files[engineName(name)] = redirected(name, decoded.content, t.redirects[name]); engineName(name) != name {
 			if renamed == nil {
 				renamed = map[string]string{}
 			}
@@ -165,6 +188,10 @@ type Block struct {
 	Drawn   bool
 	// A module call has no Type and no Provider.
 	Type, Provider string
+	// Private is the folder of the private module that a call leads to. Inside says that the block is in one,
+	// and that its Lines are those of the template's own call.
+	Private string
+	Inside  bool
 	Lines
 }
 
@@ -173,7 +200,11 @@ func (t *Template) Blocks() []Block {
 	var blocks []Block
 	for _, in := range t.instances {
 		for _, d := range in.declarations {
-			block := Block{Address: in.prefix + d.address, Drawn: isDrawn(d), Lines: linesOf(d)}
+			shown := t.shown(in, d)
+			block := Block{Address: in.prefix + d.address, Drawn: isDrawn(d), Inside: shown != d, Lines: linesOf(shown)}
+			if d.callee != nil && t.private[d.callee.folder] != nil {
+				block.Private = d.callee.folder
+			}
 			if d.hasProvider() {
 				block.Type, block.Provider = d.labels[0], engine.CanonicalSource(d.provider.Source)
 			}
@@ -221,8 +252,10 @@ var (
 
 // Description is the comment that opens main.tf, or the only file, when a blank line sets it apart.
 func (t *Template) Description() problem.Text {
-	for name, file := range t.texts {
-		if len(t.texts) > 1 && !strings.EqualFold(name, "main.tf") {
+	own := maps.Clone(t.texts)
+	maps.DeleteFunc(own, func(name string, _ text) bool { return t.private.holding(name) != nil })
+	for name, file := range own {
+		if len(own) > 1 && !strings.EqualFold(name, "main.tf") {
 			continue
 		}
 		if found := openingComment.FindSubmatch(file.content); found != nil && !legalNotice.Match(found[1]) {

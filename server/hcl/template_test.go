@@ -132,7 +132,7 @@ module "m" { source = "./m" }`, "m/main.tf", `resource "random_id" "c" {}`)
 		{"huawei.com/provider/huaweicloud", ">= 1.50"}, {"registry.opentofu.org/hashicorp/random", ""}, {"registry.opentofu.org/hashicorp/tls", "~> 4.0"},
 	}, template.Providers())
 	assert.Equal(t, "registry.opentofu.org/huaweicloud/huaweicloud", template.Blocks()[0].Provider)
-	assert.Equal(t, Block{"module.m.random_id.c", true, "random_id", "registry.opentofu.org/hashicorp/random", Lines{"m/main.tf", 1, 1}}, template.Blocks()[3])
+	assert.Equal(t, Block{Address: "module.m.random_id.c", Drawn: true, Type: "random_id", Provider: "registry.opentofu.org/hashicorp/random", Lines: Lines{"m/main.tf", 1, 1}}, template.Blocks()[3])
 }
 
 func TestTrustRulesNameTheLine(t *testing.T) {

@@ -19,8 +19,9 @@ import (
 const CompiledFile = "main.tf.json"
 
 type blueprint struct {
-	parsed *tosca.Blueprint
-	types  *catalog.Catalog
+	parsed  *tosca.Blueprint
+	types   *catalog.Catalog
+	modules *moduleShelf
 }
 
 func (b blueprint) Description() problem.Text { return b.parsed.Description }
@@ -41,10 +42,14 @@ func (b blueprint) Prepare(request Request) (*Prepared, problem.List) {
 	for i, node := range drawn.Nodes {
 		drawn.Nodes[i].Detail, drawn.Nodes[i].FoldedInto = compiled.Details[node.ID], compiled.Folded[node.ID]
 	}
-	return &Prepared{
+	prepared := &Prepared{
 		Bundle: bundleOf(compiled), Secrets: compiled.Secrets, Inputs: compiled.Inputs, Bindings: compiled.Bindings,
 		Map: b.sourceMap(compiled), Diagram: drawn, RollsBack: compiled.RollsBack,
-	}, review.NewMasker(compiled.Secrets...).Problems(problems)
+	}
+	if refused := b.addModules(prepared, compiled, request.Policy); len(refused) > 0 {
+		prepared, problems = nil, refused
+	}
+	return prepared, review.NewMasker(compiled.Secrets...).Problems(problems)
 }
 
 func bundleOf(compiled *compile.Result) execution.Bundle {
@@ -82,7 +87,7 @@ func (b blueprint) sourceMap(compiled *compile.Result) SourceMap {
 	return sources
 }
 
-// blockSpans finds the lines of each resource.TYPE.NAME and output.NAME in a compiled configuration.
+// blockSpans finds the lines of each resource.TYPE.NAME, module.NAME and output.NAME in a compiled configuration.
 func blockSpans(config []byte) map[string]Span {
 	spans, decoder := map[string]Span{}, json.NewDecoder(bytes.NewReader(config))
 	line, counted := 1, int64(0)
@@ -91,7 +96,7 @@ func blockSpans(config []byte) map[string]Span {
 		counted = decoder.InputOffset()
 		return line
 	}
-	labels := map[string]int{"resource": 2, "output": 1}
+	labels := map[string]int{"resource": 2, "module": 1, "output": 1}
 	// The compiler wrote this JSON, so no step of reading it fails.
 	var readObject func(prefix string, depth int)
 	readObject = func(prefix string, depth int) {

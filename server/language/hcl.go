@@ -11,17 +11,23 @@ import (
 
 type hclTemplate struct {
 	*hcl.Template
-	errors problem.List
+	errors  problem.List
+	modules *moduleShelf
 }
 
 // ReadHCL is Read for an HCL template whose files are already at hand, by their slash-separated paths.
 func ReadHCL(files map[string][]byte) (Template, problem.List) {
-	parsed, problems := hcl.Read(files)
+	return ReadHCLWith(files, Library{})
+}
+
+// ReadHCLWith is ReadHCL with a library's private modules.
+func ReadHCLWith(files map[string][]byte, library Library) (Template, problem.List) {
+	parsed, problems := hcl.ReadWith(files, library.modules.files)
 	if parsed == nil {
 		return nil, problems
 	}
 	isWarning := func(found problem.Problem) bool { return found.Severity != problem.Error }
-	return hclTemplate{parsed, slices.DeleteFunc(slices.Clone(problems), isWarning)}, problems
+	return hclTemplate{parsed, slices.DeleteFunc(slices.Clone(problems), isWarning), library.modules}, problems
 }
 
 func (t hclTemplate) Prepare(request Request) (*Prepared, problem.List) {
@@ -34,7 +40,7 @@ func (t hclTemplate) Prepare(request Request) (*Prepared, problem.List) {
 	}
 	prepared := &Prepared{
 		Bundle: execution.Bundle{Variables: bound.Variables}, Secrets: bound.Secrets, Inputs: bound.Inputs,
-		Bindings: request.Bindings, Imports: t.Imports(), Map: t.sourceMap(), Diagram: bound.Diagram,
+		Bindings: request.Bindings, Imports: t.Imports(), Map: t.sourceMap(), Diagram: bound.Diagram, Modules: t.modules.calledBy(t.Template),
 	}
 	bundle := &prepared.Bundle
 	bundle.Files, prepared.Map.Renamed = t.Files()
@@ -52,7 +58,7 @@ func (t hclTemplate) Prepare(request Request) (*Prepared, problem.List) {
 }
 
 func (t hclTemplate) sourceMap() SourceMap {
-	sources := SourceMap{Resources: map[string]Origin{}}
+	sources := SourceMap{Resources: map[string]Origin{}, Private: map[string]string{}}
 	for _, block := range t.Blocks() {
 		origin := Origin{
 			Address: block.Address, Type: block.Type, Provider: block.Provider, NodeName: block.Address,
@@ -60,6 +66,12 @@ func (t hclTemplate) sourceMap() SourceMap {
 		}
 		if block.Drawn {
 			origin.NodeID = block.Address
+		}
+		if block.Inside {
+			origin.Span = Span{}
+		}
+		if block.Private != "" && sources.Private[block.Private] == "" {
+			sources.Private[block.Private] = block.Address
 		}
 		sources.Resources[block.Address] = origin
 	}

@@ -55,6 +55,8 @@ type Prepared struct {
 	Inputs []model.Value
 	// Bindings are to be handed to the stack's next Request.
 	Bindings compile.Bindings
+	// Modules are the private modules that the bundle holds, as they were uploaded.
+	Modules []Module
 	// Imports says that the template has import blocks.
 	Imports bool
 	// RollsBack says that a nested stack asks for a rollback on failure, which then holds for the whole deployment.

@@ -11,6 +11,7 @@ type Library struct {
 	Types *catalog.Catalog
 	// Templates finds what a blueprint nests. It is nil outside a server.
 	Templates tosca.Library
+	modules   *moduleShelf
 }
 
 // References lists what a template asks of the library.

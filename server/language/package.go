@@ -78,13 +78,14 @@ func (o Opened) Format() model.TemplateFormat {
 // Read parses and checks what was opened. The Template is nil only when it is unreadable.
 func (o Opened) Read(library Library) (Template, problem.List) {
 	if o.Blueprint == nil {
-		return ReadHCL(o.Files)
+		return ReadHCLWith(o.Files, library)
 	}
 	parsed, problems := tosca.ParseSource(tosca.DefaultLimits(), *o.Blueprint, library.Types, library.Templates)
 	if parsed == nil {
 		return nil, problems
 	}
-	return blueprint{parsed, library.Types}, problems
+	read := blueprint{parsed, library.Types, library.modules}
+	return read, read.moduleProblems(slices.Clone(problems))
 }
 
 // Unreadable is the problem of a source that Open refused.

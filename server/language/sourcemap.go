@@ -21,7 +21,12 @@ type SourceMap struct {
 	Nested []string `json:"nested,omitempty"`
 	// Renamed maps the engine's name for a file to the template's, where they differ.
 	Renamed map[string]string `json:"renamed,omitempty"`
+	// Private maps the folder of each private module to the address of its first call.
+	Private map[string]string `json:"private,omitempty"`
 }
+
+// KnowsSecrets reports whether the compiler saw every secret, which it does not in HCL or inside a module.
+func (m SourceMap) KnowsSecrets() bool { return m.Generated && len(m.Private) == 0 }
 
 // Origin is where a resource comes from. A node may have several resources, or none.
 type Origin struct {
@@ -103,6 +108,11 @@ func (m SourceMap) Place(diagnostic engine.Diagnostic) Place {
 	origin, at := m.Origin(diagnostic.Address), diagnostic.Range
 	if at == nil {
 		return placeOf(origin)
+	}
+	for folder, call := range m.Private {
+		if strings.HasPrefix(at.File, folder+"/") { // the author has no such file
+			return placeOf(cmp.Or(origin, m.Resources[call]))
+		}
 	}
 	file := cmp.Or(m.Renamed[at.File], at.File)
 	if diagnostic.Address == "" {

@@ -17,6 +17,9 @@ func (b blueprint) forbidden(nodes []*tosca.Node, policy Policy) (problems probl
 	}
 	for _, node := range nodes {
 		for _, part := range b.types.Mapping(node.TypeName).Resources {
+			if part.Module != nil { // addModules checks all that is in it
+				continue
+			}
 			provider := b.types.ProviderFor(part, part.Type)
 			if source := engine.CanonicalSource(provider.Source); provider.Added && !allowed[source] && !engine.IsPrivate(source) {
 				problems = append(problems, problem.Problem{

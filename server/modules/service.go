@@ -1,4 +1,7 @@
-// Package modules keeps private modules.
+// Package modules keeps private modules: named, with immutable zip archives as versions.
+//
+// Anyone signed in may read them, and only an admin change them. Refusals name the fields "name", "description",
+// "version", "version_description" and "file".
 package modules
 
 import (

@@ -21,6 +21,8 @@ type payload struct {
 	Inputs   map[string]string `json:"inputs,omitempty"`
 	Secrets  []string          `json:"secrets,omitempty"`
 	Bindings compile.Bindings  `json:"bindings,omitempty"`
+	// Modules are the private modules that the template calls, kept so that it can be compiled again without them.
+	Modules []language.Module `json:"modules,omitempty"`
 	// Trusted says that the template was spared the rules for untrusted environments.
 	Trusted bool `json:"trusted,omitempty"`
 }

@@ -134,7 +134,7 @@ func (j *job) findDrift(ctx context.Context) ([]model.Change, error) {
 	if err != nil {
 		return nil, err
 	}
-	return j.withNodes(review.OfPlan(planned.Detail, j.masker, j.summary.Map.Generated).Drift), nil
+	return j.withNodes(review.OfPlan(planned.Detail, j.masker, j.summary.Map.KnowsSecrets()).Drift), nil
 }
 
 // finishDriftCheck drops what a deployment has overtaken. A scheduled check tells only of what is new.

@@ -10,7 +10,7 @@ import (
 
 // Form lists the fields of a deploy form. A template with errors is refused with its problems.
 func (s *Service) Form(ctx context.Context, actor model.Actor, request model.FormRequest) ([]model.InputField, error) {
-	template, err := s.loadTemplate(ctx, actor, request.TemplateID, request.TemplateVersion)
+	template, err := s.loadTemplate(ctx, actor, request.StackID, request.TemplateID, request.TemplateVersion)
 	if err != nil {
 		return nil, err
 	}

@@ -45,7 +45,7 @@ func (s *Service) reading(ctx context.Context, run *store.Run) (*job, error) {
 
 // maskPlan is the job's plan as hooks and prices read it.
 func (j *job) maskPlan() ([]byte, error) {
-	document, err := j.masker.Document(j.artifact.JSON, j.summary.Map.Generated)
+	document, err := j.masker.Document(j.artifact.JSON, j.summary.Map.KnowsSecrets())
 	if err != nil {
 		return nil, err
 	}

@@ -89,7 +89,7 @@ func (j *job) review(ctx context.Context, planned *engine.Plan, kept []model.Cha
 	if err := errors.Join(picturesErr, targetErr); err != nil {
 		return madePlan{}, err
 	}
-	described := review.OfPlan(planned.Detail, j.masker, j.summary.Map.Generated)
+	described := review.OfPlan(planned.Detail, j.masker, j.summary.Map.KnowsSecrets())
 	resources := map[string]int{}
 	var providers []string
 	for _, resource := range planned.Detail.ResourceChanges {

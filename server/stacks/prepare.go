@@ -28,33 +28,32 @@ type loadedTemplate struct {
 func (s *Service) proposedTemplate(ctx context.Context, actor model.Actor, proposal model.Proposal) (loadedTemplate, error) {
 	source := proposal.Source
 	if source == nil {
-		return s.loadTemplate(ctx, actor, proposal.TemplateID, proposal.TemplateVersion)
+		return s.loadTemplate(ctx, actor, proposal.StackID, proposal.TemplateID, proposal.TemplateVersion)
 	}
 	return s.read(ctx, store.Configuration{
-		TemplateID: proposal.TemplateID, TemplateName: cmp.Or(proposal.TemplateName, source.FileName), TemplateVersion: proposal.TemplateVersion,
+		StackID: proposal.StackID, TemplateID: proposal.TemplateID, TemplateName: cmp.Or(proposal.TemplateName, source.FileName), TemplateVersion: proposal.TemplateVersion,
 		Format: string(source.Format), FileName: source.FileName, Source: source.Content,
 	})
 }
 
-func (s *Service) loadTemplate(ctx context.Context, actor model.Actor, templateID string, number int) (loadedTemplate, error) {
+func (s *Service) loadTemplate(ctx context.Context, actor model.Actor, stackID, templateID string, number int) (loadedTemplate, error) {
 	version, source, err := s.templates.Load(ctx, actor, templateID, number)
 	if err != nil {
 		return loadedTemplate{}, err
 	}
 	loaded, err := s.read(ctx, store.Configuration{
-		TemplateID: version.TemplateID, TemplateName: version.TemplateName, TemplateVersion: version.Number,
+		StackID: stackID, TemplateID: version.TemplateID, TemplateName: version.TemplateName, TemplateVersion: version.Number,
 		Format: string(source.Format), FileName: source.FileName, Source: source.Content,
 	})
 	loaded.versionID = version.ID
 	return loaded, err
 }
 
-func (s *Service) read(ctx context.Context, origin store.Configuration) (loadedTemplate, error) {
-	library, err := s.templates.Library(ctx)
+func (s *Service) read(ctx context.Context, origin store.Configuration, kept ...language.Module) (loadedTemplate, error) {
+	template, problems, err := s.parse(ctx, &origin, kept)
 	if err != nil {
 		return loadedTemplate{}, err
 	}
-	template, problems := language.Read(sourceOf(&origin), library)
 	if problems.HasErrors() {
 		return loadedTemplate{}, problem.Refuse(problem.Invalid, "stacks.template_has_errors", "name", origin.TemplateName).With(problems)
 	}
@@ -102,7 +101,7 @@ func (s *Service) prepare(ctx context.Context, stack *store.Stack, target execut
 	}
 	made.row.ID, made.row.StackID, made.row.CreatedAt = uuid.NewString(), stack.ID, store.Now()
 	made.row.Diagram, made.row.Summary = encode(drawn), encode(made.summary)
-	made.row.Payload = encode(payload{Bundle: ready.Bundle, Inputs: inputs.typed, Secrets: secrets, Bindings: ready.Bindings, Trusted: target.Environment.Trusted})
+	made.row.Payload = encode(payload{Bundle: ready.Bundle, Inputs: inputs.typed, Secrets: secrets, Bindings: ready.Bindings, Modules: ready.Modules, Trusted: target.Environment.Trusted})
 	return made, nil
 }
 
@@ -142,7 +141,7 @@ func (s *Service) prepareAgain(ctx context.Context, stack *store.Stack, target e
 	if err != nil {
 		return configuration{}, err
 	}
-	template, err := s.read(ctx, *row)
+	template, err := s.read(ctx, *row, stored.Modules...)
 	if err != nil {
 		return configuration{}, err
 	}

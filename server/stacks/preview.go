@@ -59,7 +59,7 @@ func (s *Service) fillPreview(ctx context.Context, actor model.Actor, stack *sto
 	if err != nil {
 		return err
 	}
-	template, err := s.read(ctx, store.Configuration{Format: string(source.Format), FileName: source.FileName, Source: source.Content})
+	template, err := s.read(ctx, store.Configuration{StackID: stack.ID, Format: string(source.Format), FileName: source.FileName, Source: source.Content})
 	if refusal := problem.AsRefusal(err); refusal != nil {
 		return problem.Refuse(problem.Invalid, "teamwork.preview_has_errors").With(refusal.Problems)
 	}

@@ -44,7 +44,11 @@ func (s *Service) AnalyzeFiles(ctx context.Context, actor model.Actor, texts map
 	if err := files.Check(); err != nil {
 		return Analysis{}, err
 	}
-	file, err := s.judge(ctx, sizeOf(files), func() (language.Template, problem.List) { return language.ReadHCL(files) })
+	library, err := s.Library(ctx)
+	if err != nil {
+		return Analysis{}, err
+	}
+	file, err := s.judge(ctx, sizeOf(files), func() (language.Template, problem.List) { return language.ReadHCLWith(files, library) })
 	return file.Analysis, err
 }
 

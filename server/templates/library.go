@@ -14,8 +14,27 @@ import (
 	"stackwright/store"
 )
 
+// Modules adds the private modules to a library.
+type Modules interface {
+	Extend(ctx context.Context, library language.Library) (language.Library, error)
+}
+
+// WithModules lets templates call private modules. Call it before the service is used.
+func (s *Service) WithModules(modules Modules) *Service {
+	s.modules = modules
+	return s
+}
+
 // Library is what templates are read against, for as long as ctx lasts.
 func (s *Service) Library(ctx context.Context) (language.Library, error) {
+	library, err := s.ownLibrary(ctx)
+	if err != nil || s.modules == nil {
+		return library, err
+	}
+	return s.modules.Extend(ctx, library)
+}
+
+func (s *Service) ownLibrary(ctx context.Context) (language.Library, error) {
 	types, err := s.types.Catalog(ctx)
 	return language.Library{Types: types, Templates: func(reference tosca.Reference) (tosca.Source, *problem.Refusal) {
 		source, err := s.nested(ctx, reference)

@@ -86,8 +86,8 @@ export function accepts(link: LinkType, typeName: string): boolean {
   return link.targets.some((target) => shortType(target) === shortType(typeName));
 }
 
-/** Whether a type is of a provider that an admin added. */
-export const isProvided = (name: string) => /^(Provider|Data)\./.test(name);
+/** Whether a type is of a provider or a private module that an admin added. */
+export const isProvided = (name: string) => /^(Provider|Data|Module)\./.test(name);
 
 /** All that a type is called, for searches. */
 export function namesOf({ title, name, aliases = [], stem }: NodeType): string {

@@ -64,7 +64,7 @@ export function completions(session: Session): CompletionSource {
     const options = wanted.map(optionFor);
     const [section, , key, ...deeper] = cursor.path;
     const isType = cursor.role === "value" && section === "node_templates" && key === "type" && deeper.length === 0;
-    if (isType && session.provided.opening.providers.length > 0) {
+    if (isType && session.provided.any) {
       const asking = new AbortController();
       context.addEventListener("abort", () => asking.abort(), { onDocChange: true });
       // With no `validFor`, each key asks again. The built-in types are offered even if the server does not answer.

@@ -13,7 +13,7 @@ import { say as words } from "../types/messages";
 import { useFound } from "../types/useFound";
 
 /** The groups that are open until a person says otherwise. */
-const openAtFirst = ["VPC", "ECS", "EVS", "OBS", "ULB", "RDS", "CCE", "providers"];
+const openAtFirst = ["VPC", "ECS", "EVS", "OBS", "ULB", "RDS", "CCE", "providers", "Module"];
 
 /** The types whose names hold every word, in either language; failing that, those whose help does. */
 function matching({ types, services }: Catalog, search: string): NodeType[] {
@@ -127,7 +127,7 @@ export function Palette() {
   const search = typed.trim();
   const { found, total, busy, failure } = useFound(provided.search, search);
   const builtin = matching(catalog, search);
-  const types = [...builtin, ...(search ? found : [])];
+  const types = search ? [...builtin, ...found] : [...provided.opening.modules, ...builtin];
   const first = search ? types[0] : undefined;
 
   // Enter may come before the server's answer does.
@@ -177,8 +177,8 @@ export function Palette() {
           <Group
             key={service}
             id={service}
-            title={pick(catalog.services[service]) || service}
-            note={service}
+            title={service === "Module" ? words.modules : pick(catalog.services[service]) || service}
+            note={service === "Module" ? undefined : service}
             found={search !== ""}
           >
             {types

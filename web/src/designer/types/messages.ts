@@ -2,6 +2,7 @@ import { inPageLanguage } from "../../canvas/language";
 
 export const say = inPageLanguage(
   {
+    modules: "Private modules",
     providers: "Providers",
     noProviders: "Any OpenTofu provider can add its resources to this palette. An admin adds one under Providers.",
     addProvider: "Add a provider",
@@ -24,6 +25,7 @@ export const say = inPageLanguage(
     argumentsOf: (name: string) => `Into an argument of ${name}`,
   },
   {
+    modules: "私有模块",
     providers: "Provider",
     noProviders: "任何 OpenTofu Provider 的资源都可以加入此面板。管理员可在 Provider 页面添加。",
     addProvider: "添加 Provider",

@@ -1,4 +1,4 @@
-// The types of added providers. There may be thousands, so the server searches them and each is fetched when needed.
+// The types of added providers and private modules. There may be thousands, so the server searches them and each is fetched when needed.
 import { RequestError, request } from "../api";
 import { type Catalog, isProvided, type NodeType, type TypeSummary } from "../catalog";
 import type { Notice } from "../saving";
@@ -19,8 +19,13 @@ export class ProvidedTypes {
     private readonly tell: (notice: Notice) => void,
   ) {}
 
+  /** Whether there is anything to search. */
+  get any(): boolean {
+    return this.opening.providers.length + this.opening.modules.length > 0;
+  }
+
   readonly search = async (words: string, signal?: AbortSignal): Promise<Found<TypeSummary>> => {
-    if (!words.trim() || this.opening.providers.length === 0) return { found: [], total: 0 };
+    if (!words.trim() || !this.any) return { found: [], total: 0 };
     return request(`/designer/api/types/search?q=${encodeURIComponent(words)}`, undefined, signal);
   };
 
