@@ -116,7 +116,7 @@ func (s *Store) RecentPlans(ctx context.Context, environmentIDs []string, limit 
 	if environmentIDs != nil {
 		stacks = stacks.Where("environment_id IN ?", environmentIDs)
 	}
-	err = s.reader(ctx).Select(planColumns).Where("masked IS NOT NULL AND stack_id IN (?)", stacks).
+	err = s.plans(ctx).Where("masked IS NOT NULL AND stack_id IN (?)", stacks).
 		Order("created_at DESC, id").Limit(limit).Find(&plans).Error
 	return plans, err
 }
