@@ -78,7 +78,13 @@ func unlessZero(number int) string {
 	return strconv.Itoa(number)
 }
 
-func versionLabel(number int) string { return "V" + strconv.Itoa(number) }
+// versionLabel is empty for a template from outside the library, which has no version.
+func versionLabel(number int) string {
+	if number == 0 {
+		return ""
+	}
+	return "V" + strconv.Itoa(number)
+}
 
 func counted(ctx context.Context, code string, count int) string {
 	return t(ctx, code, "count", strconv.Itoa(count))

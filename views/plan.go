@@ -18,7 +18,7 @@ const (
 
 // PlanState differs whenever a plan's page should be loaded again.
 func PlanState(plan model.Plan) string {
-	return string(plan.Status) + " " + plan.Stale.Code + " " + plan.Approval.By
+	return string(plan.Status) + " " + plan.Stale.Code + " " + plan.Blocked.Code + " " + plan.Approval.By
 }
 
 type actionCount struct {

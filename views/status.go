@@ -104,6 +104,8 @@ func planLook(plan model.Plan) look {
 	switch {
 	case !plan.Stale.IsZero():
 		return look{"console.status.stale", "warning", "clock"}
+	case !plan.Blocked.IsZero():
+		return look{"hooks.status.blocked", "danger", "shield-x"}
 	case plan.Approval.Awaited:
 		return look{"approvals.status", "info", "user-check"}
 	}

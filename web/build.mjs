@@ -13,6 +13,7 @@ const entries = {
   editor: "web/src/editor/main.tsx",
   forms: "web/src/forms/main.ts",
   hypermedia: "web/src/console/hypermedia.ts",
+  policy: "web/src/policy/main.ts",
   viewer: "web/src/viewer/main.tsx",
 };
 

@@ -66,4 +66,10 @@ export function followPlan(root: HTMLElement): void {
     for (const change of changes) change.setAttribute("open", "");
     changes[0]?.scrollIntoView({ block: "nearest" });
   });
+  for (const finding of root.querySelectorAll<HTMLElement>("[data-reveal-node]")) {
+    finding.addEventListener("click", () => {
+      byId("diagram").dispatchEvent(new CustomEvent("diagram:reveal", { detail: finding.dataset.revealNode }));
+      byId("diagram").scrollIntoView({ block: "center" });
+    });
+  }
 }
