@@ -76,9 +76,9 @@ func callSnippet(contents model.ModuleContents) string {
 
 // nodeSnippet is callSnippet for a blueprint.
 func nodeSnippet(contents model.ModuleContents) string {
-	text := fmt.Sprintf("%s:\n  type: %s\n", contents.Name, contents.TypeName())
-	if blanks := blanksOf(contents, "    %s: %s\n"); blanks != "" {
-		text += "  properties:\n" + blanks
+	text := fmt.Sprintf("node_templates:\n  %s:\n    type: %s\n", contents.Name, contents.TypeName())
+	if blanks := blanksOf(contents, "      %s: %s\n"); blanks != "" {
+		text += "    properties:\n" + blanks
 	}
 	return strings.TrimSuffix(text, "\n")
 }

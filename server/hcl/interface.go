@@ -6,6 +6,7 @@ import (
 
 	"github.com/zclconf/go-cty/cty"
 
+	"stackwright/server/engine"
 	"stackwright/server/model"
 )
 
@@ -36,9 +37,9 @@ func Inspect(files map[string][]byte, library Modules) model.ModuleInterface {
 		described.Outputs = append(described.Outputs, traced)
 	}
 	for _, provider := range t.Providers() {
-		described.Providers = append(described.Providers, provider.Source)
+		described.Providers = append(described.Providers, engine.CanonicalSource(provider.Source))
 	}
-	described.Providers = slices.Compact(described.Providers)
+	described.Providers = slices.Compact(slices.Sorted(slices.Values(described.Providers)))
 	return described
 }
 

@@ -10,6 +10,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"stackwright/server"
 	"stackwright/server/archive"
 	"stackwright/server/diagram"
 	"stackwright/server/engine/process"
@@ -80,7 +81,7 @@ outputs:
   name: {value: {get_attribute: [net, name]}}
   token: {value: {get_attribute: [net, token]}}
 `)
-	proposal := model.Proposal{Name: "site", TemplateID: template.ID, Inputs: map[string]string{"key": secret}}
+	proposal := model.Proposal{Name: "site", EnvironmentID: s.Sandbox.ID, TemplateID: template.ID, Inputs: map[string]string{"key": secret}}
 	plan := s.Plan(t, proposal)
 	require.Len(t, plan.Changes, 4, "%+v", plan)
 	assert.Equal(t, diagram.Add, plan.Marks[tosca.NodeID("net")].State)
@@ -115,7 +116,7 @@ outputs:
 
 func TestHCLDeploysAModuleAndKeepsItsOwnCopy(t *testing.T) {
 	t.Parallel()
-	s := servertest.Start(t)
+	s := servertest.Start(t, func(config *server.Config) { config.Engine.ProviderMirror = testkit.ProviderMirror(t) })
 	publish(t, s, "命名", upload("1.0.0", "main.tf", naming))
 	publish(t, s, "pet", upload("0.1.0-rc.1+7", "main.tf", `resource "random_pet" "p" { prefix = module.naming.name }
 output "name" { value = random_pet.p.id }`, "calls.tf.json", `{"module": {"naming": {"stem": "a", "key": "unused", "source":

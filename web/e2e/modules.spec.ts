@@ -41,7 +41,11 @@ function zipOf(name: string, text: string): Buffer {
   return Buffer.concat([entry, listing, words(0x06054b50, 0, 0x10001, listing.length, entry.length), Buffer.alloc(2)]);
 }
 
-test("a module is uploaded, dropped from the palette, planned on its node and deployed", async ({ page }) => {
+test("a module is uploaded, dropped from the palette, planned on its node and deployed", async ({
+  page,
+  expectedErrors,
+}) => {
+  expectedErrors.push(/status of 422/);
   const [ui, designer] = [new ConsolePage(page), new DesignerPage(page)];
   const file = { name: "network.zip", mimeType: "application/zip", buffer: zipOf("main.tf", network) };
   await page.goto("/modules");
@@ -60,6 +64,7 @@ test("a module is uploaded, dropped from the palette, planned on its node and de
 
   await designer.open();
   const node = await designer.drop("Module.team-network@1.0.0");
+  await ui.button("More properties (2)").click();
   await designer.field("cidr").fill("10.7.0.0/16");
   await page.keyboard.press("Enter");
   await expect(page.getByText("No problems")).toBeVisible();
