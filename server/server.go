@@ -17,6 +17,7 @@ import (
 	"time"
 
 	"github.com/gofrs/flock"
+	"github.com/labstack/echo/v4"
 
 	"stackwright/store"
 )
@@ -46,6 +47,8 @@ type Server struct {
 	URL string
 	// SetupURL is the one-time link that makes the first admin. It is empty once there is one.
 	SetupURL string
+	// Routes is all that the server answers.
+	Routes []*echo.Route
 	// Failed delivers the error that stops the listener, should one do so.
 	Failed <-chan error
 
@@ -138,8 +141,10 @@ const requestGrace = 5 * time.Second
 // serve prepares the web server. No request is taken until open is called, which returns at shutdown.
 func (s *Server) serve(lifetime context.Context, listener net.Listener, config Config) (open func()) {
 	requests, hangUp := context.WithCancel(lifetime)
+	handler := s.handler(config)
+	s.Routes = handler.Routes()
 	web := &http.Server{
-		Handler:           s.handler(config),
+		Handler:           handler,
 		ReadHeaderTimeout: 10 * time.Second,
 		IdleTimeout:       2 * time.Minute,
 		BaseContext:       func(net.Listener) context.Context { return requests },

@@ -5,9 +5,10 @@ import (
 	"errors"
 	"fmt"
 	"log/slog"
-	"net/http"
 	"os"
 	"path/filepath"
+
+	"github.com/labstack/echo/v4"
 
 	"stackwright/server/auth"
 	"stackwright/server/catalog"
@@ -157,7 +158,7 @@ func newServices(ctx context.Context, db *store.Store, dataDir string, config Co
 	return services, err
 }
 
-func (s Services) handler(config Config) http.Handler {
+func (s Services) handler(config Config) *echo.Echo {
 	e := newEcho(config.Log)
 	console.New(console.Services{
 		Auth:         s.Auth,

@@ -13,12 +13,14 @@ type Feed struct {
 	ProducerID string `gorm:"primaryKey"`
 	Output     string `gorm:"primaryKey"`
 	// Outdated says that the output is no longer what the consumer was deployed with.
-	Outdated     bool
-	ConsumerName string `gorm:"->"`
-	ProducerName string `gorm:"->"`
+	Outdated              bool
+	ConsumerName          string `gorm:"->"`
+	ProducerName          string `gorm:"->"`
+	ConsumerEnvironmentID string `gorm:"->"`
 }
 
-const feedColumns = "feeds.*, (SELECT name FROM stacks WHERE id = consumer_id) AS consumer_name, (SELECT name FROM stacks WHERE id = producer_id) AS producer_name"
+const feedColumns = "feeds.*, (SELECT name FROM stacks WHERE id = consumer_id) AS consumer_name, (SELECT name FROM stacks WHERE id = producer_id) AS producer_name, " +
+	"(SELECT environment_id FROM stacks WHERE id = consumer_id) AS consumer_environment_id"
 
 // FeedsInto returns what a stack takes from others.
 func (s *Store) FeedsInto(ctx context.Context, consumerID string) (feeds []Feed, err error) {

@@ -47,11 +47,11 @@ func (s *Store) VersionsNesting(ctx context.Context, template Template, number i
 
 // StackNamesNesting names the live stacks whose configuration, or the one that they would roll back to, nests a
 // version of the template, however deep. The number 0 is any version.
-func (s *Store) StackNamesNesting(ctx context.Context, templateID string, number int) ([]string, error) {
-	var names []string
+func (s *Store) StackNamesNesting(ctx context.Context, templateID string, number int) ([]StackName, error) {
+	var names []StackName
 	err := s.liveStacks(ctx).Where(`EXISTS (SELECT 1 FROM configurations c
 		JOIN json_each(CAST(c.summary AS TEXT), '$.map.nested') nested JOIN template_versions v ON v.id = nested.value
 		WHERE c.id IN (stacks.configuration_id, stacks.good_configuration_id) AND v.template_id = ? AND ? IN (0, v.number))`,
-		templateID, number).Order("name").Pluck("name", &names).Error
+		templateID, number).Order("name").Select("name", "environment_id").Scan(&names).Error
 	return names, err
 }

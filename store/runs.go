@@ -122,10 +122,10 @@ func (s *Store) DropOtherRuns(ctx context.Context, kept *Run) error {
 }
 
 // StacksBeingChanged names the stacks that a worker is deploying to.
-func (s *Store) StacksBeingChanged(ctx context.Context) ([]string, error) {
-	var names []string
+func (s *Store) StacksBeingChanged(ctx context.Context) ([]StackName, error) {
+	var names []StackName
 	err := s.reader(ctx).Table("runs").Joins("JOIN stacks ON stacks.active_run_id = runs.id AND stacks.id = runs.stack_id").
-		Where("runs.finished_at IS NULL AND runs.lease > 0").Order("stacks.name").Pluck("stacks.name", &names).Error
+		Where("runs.finished_at IS NULL AND runs.lease > 0").Order("stacks.name").Select("stacks.name", "stacks.environment_id").Scan(&names).Error
 	return names, err
 }
 

@@ -191,14 +191,17 @@ func (s *Store) StackNamesInEnvironment(ctx context.Context, environmentID strin
 	return names, err
 }
 
+// StackName is a stack's name, with the environment that decides who may be told it.
+type StackName struct{ Name, EnvironmentID string }
+
 // StackNamesUsingTemplate names the live stacks last deployed from a template's version, or from any when version is 0.
-func (s *Store) StackNamesUsingTemplate(ctx context.Context, templateID string, version int) ([]string, error) {
+func (s *Store) StackNamesUsingTemplate(ctx context.Context, templateID string, version int) ([]StackName, error) {
 	query := s.liveStacks(ctx).Where("template_id = ?", templateID)
 	if version != 0 {
 		query = query.Where("template_version = ?", version)
 	}
-	var names []string
-	err := query.Order("name").Pluck("name", &names).Error
+	var names []StackName
+	err := query.Order("name").Select("name", "environment_id").Scan(&names).Error
 	return names, err
 }
 

@@ -61,7 +61,7 @@ func Home(overview Overview, suggestions []model.Template) templ.Component {
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			if len(suggestions) > 0 {
+			if len(suggestions) > 0 && mayAuthor(ctx) {
 				templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 1, "<div class=\"row section-title\"><h2>")
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
@@ -133,7 +133,7 @@ func HomeStacks(overview Overview) templ.Component {
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		if empty := overview.Recent.Total == 0 && len(overview.Waiting) == 0; empty && visitOf(ctx).Actor.DeploysSomewhere() {
+		if empty := overview.Recent.Total == 0 && len(overview.Waiting) == 0; empty && mayAuthor(ctx) {
 			templ_7745c5c3_Err = welcome().Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
@@ -220,7 +220,7 @@ func newStackActions() templ.Component {
 		}
 		ctx = templ.InitializeContext(ctx)
 		ctx = templ.ClearChildren(ctx)
-		if visitOf(ctx).Actor.DeploysSomewhere() {
+		if mayAuthor(ctx) {
 			templ_7745c5c3_Err = linkButton("", "/templates", "layout-template", t(ctx, "console.home.pick")).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err

@@ -474,7 +474,7 @@ func stackActions(state StackState) templ.Component {
 		ctx = templ.InitializeContext(ctx)
 		ctx = templ.ClearChildren(ctx)
 		stack := state.Stack
-		if stack.TemplateID != "" && stack.Format == model.Blueprint {
+		if stack.TemplateID != "" && stack.Format == model.Blueprint && mayAuthor(ctx) {
 			templ_7745c5c3_Err = linkButton("ghost", designerURL(stack.TemplateID, stack.TemplateVersion), "pen-tool", t(ctx, "console.template.open")).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err

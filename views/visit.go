@@ -38,6 +38,9 @@ func visitOf(ctx context.Context) Visit {
 	return visit
 }
 
+// mayAuthor reports whether the visitor may write templates and start stacks.
+func mayAuthor(ctx context.Context) bool { return visitOf(ctx).Actor.DeploysSomewhere() }
+
 // t words a code in the visitor's language; the arguments are those of problem.Say.
 func t(ctx context.Context, code string, namesAndValues ...string) string {
 	return visitOf(ctx).Lang.T(code, namesAndValues...)

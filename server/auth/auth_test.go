@@ -2,6 +2,7 @@ package auth
 
 import (
 	"fmt"
+	"log/slog"
 	"os"
 	"path/filepath"
 	"strings"
@@ -29,7 +30,7 @@ type fixture struct {
 func setup(t *testing.T) *fixture {
 	t.Parallel()
 	f := &fixture{dir: t.TempDir(), clock: time.Date(2030, 1, 1, 8, 0, 0, 0, time.FixedZone("CST", 8*3600))}
-	f.Service = New(storetest.OpenIn(t, f.dir), Options{Now: func() time.Time { return f.clock }, CheapHashes: true})
+	f.Service = New(storetest.OpenIn(t, f.dir), Options{Now: func() time.Time { return f.clock }, CheapHashes: true, Offline: true, Log: slog.New(slog.DiscardHandler)})
 	return f
 }
 
@@ -171,6 +172,9 @@ func TestTheDataFolderHoldsNoSecret(t *testing.T) {
 	require.NoError(t, err)
 	session, err := f.SetUp(ctx, model.Origin{}, token, "admin", password)
 	require.NoError(t, err)
+	key, err := f.CreateKey(ctx, session.Actor, "")
+	require.NoError(t, err)
+	issuer := f.issuer(t, session)
 	files, err := filepath.Glob(filepath.Join(f.dir, "*"))
 	require.NoError(t, err)
 	var all strings.Builder
@@ -180,7 +184,7 @@ func TestTheDataFolderHoldsNoSecret(t *testing.T) {
 		all.Write(content)
 	}
 	require.True(t, strings.Contains(all.String(), "$argon2id$v=19$m=19456,t=2"))
-	for _, secret := range []string{token, password, session.Cookie, session.CSRFToken} {
+	for _, secret := range []string{token, password, session.Cookie, session.CSRFToken, key.Secret, issuer.ClientSecret} {
 		require.False(t, strings.Contains(all.String(), secret), secret)
 	}
 }

@@ -3,6 +3,7 @@ package auth
 import (
 	"stackwright/server/model"
 	"stackwright/server/problem"
+	"stackwright/store"
 )
 
 // MustBeSignedIn refuses a stranger.
@@ -55,4 +56,14 @@ func MayDeploy(actor model.Actor, environmentID string) error {
 		return problem.Refuse(problem.Forbidden, "auth.deployer_required")
 	}
 	return nil
+}
+
+// VisibleNames names those of the stacks that the actor may see.
+func VisibleNames(actor model.Actor, stacks []store.StackName) (names []string) {
+	for _, stack := range stacks {
+		if actor.Views(stack.EnvironmentID) {
+			names = append(names, stack.Name)
+		}
+	}
+	return names
 }

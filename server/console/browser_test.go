@@ -26,6 +26,8 @@ type visitor struct {
 	base   string
 	client *http.Client
 	csrf   string
+	// name is who has signed in.
+	name string
 	// header is added to each request.
 	header http.Header
 }
@@ -53,6 +55,7 @@ func newAdmin(t *testing.T, server *servertest.Server) *visitor {
 func newVisitor(t *testing.T, server *servertest.Server, name string) *visitor {
 	v := newStranger(t, server)
 	v.page("/signin")
+	v.name = name
 	v.submit("/signin", "name", name, "password", servertest.AdminPassword)
 	v.page("/account/password")
 	return v

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"net/http"
 	"net/url"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -18,7 +19,7 @@ import (
 )
 
 func (c *Console) registerDeploy(signedIn *echo.Group) {
-	signedIn.GET("/deploy", c.showDeploy)
+	signedIn.GET("/deploy", c.showDeploy, forAuthors)
 	signedIn.POST("/deploy", c.propose)
 	signedIn.GET("/deploy/choices", c.offerChoices)
 	signedIn.GET("/deploy/outputs", c.offerOutputs)
@@ -153,6 +154,7 @@ func (c *Console) loadNewStack(e echo.Context, templateID string, form *views.De
 	if form.Environments, err = c.services.Environments.List(asking(e)); err != nil {
 		return err
 	}
+	form.Environments = slices.DeleteFunc(form.Environments, func(each model.Environment) bool { return !actor(e).Deploys(each.ID) })
 	form.Users, err = c.someStacks(e, model.StackQuery{TemplateID: templateID})
 	return err
 }

@@ -56,8 +56,8 @@ type designerProblem struct {
 }
 
 func (c *Console) registerDesigner(signedIn *echo.Group) {
-	signedIn.GET("/designer", c.showDesigner)
-	signedIn.GET("/designer/:id", c.showDesigner)
+	signedIn.GET("/designer", c.showDesigner, forAuthors)
+	signedIn.GET("/designer/:id", c.showDesigner, forAuthors)
 	signedIn.GET("/designer/api/status", c.designerStatus)
 	signedIn.POST("/designer/api/analysis", c.analyzeDesign)
 	signedIn.POST("/designer/api/versions", c.saveDesign)

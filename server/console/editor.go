@@ -50,8 +50,8 @@ type editorFile struct {
 }
 
 func (c *Console) registerEditor(signedIn *echo.Group) {
-	signedIn.GET("/editor", c.showEditor)
-	signedIn.GET("/editor/:id", c.showEditor)
+	signedIn.GET("/editor", c.showEditor, forAuthors)
+	signedIn.GET("/editor/:id", c.showEditor, forAuthors)
 	signedIn.POST("/editor/api/analysis", c.analyzeFiles)
 	signedIn.POST("/editor/api/versions", c.saveDesign)
 }

@@ -17,7 +17,7 @@ import (
 
 func (c *Console) registerPeople(signedIn *echo.Group) {
 	signedIn.GET("/people", c.listPeople)
-	signedIn.GET("/people/new", c.showNewUser)
+	signedIn.GET("/people/new", c.showNewUser, forAdmins)
 	signedIn.POST("/people/new", c.createUser)
 	signedIn.GET("/people/:id", c.showUser)
 	signedIn.POST("/people/:id/access", c.setAccess)
@@ -51,9 +51,6 @@ func (c *Console) newUserPage(e echo.Context) (func(views.Form) templ.Component,
 }
 
 func (c *Console) showNewUser(e echo.Context) error {
-	if err := auth.MustBeAdmin(actor(e)); err != nil {
-		return err
-	}
 	page, err := c.newUserPage(e)
 	if err != nil {
 		return err

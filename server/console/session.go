@@ -78,6 +78,16 @@ func (c *Console) requireSession(next echo.HandlerFunc) echo.HandlerFunc {
 	}
 }
 
+// forAuthors keeps a page from those who could not save what it is for.
+func forAuthors(next echo.HandlerFunc) echo.HandlerFunc {
+	return func(e echo.Context) error {
+		if err := auth.MayAuthor(actor(e)); err != nil {
+			return err
+		}
+		return next(e)
+	}
+}
+
 // checkCSRF wants the token in the X-CSRF-Token header or the _csrf field of every unsafe request.
 // It also heeds the browser's own word on the origin, because a sibling host or port can plant a stranger's cookie.
 func (c *Console) checkCSRF(next echo.HandlerFunc) echo.HandlerFunc {

@@ -23,14 +23,14 @@ const (
 
 func (c *Console) registerTemplates(signedIn *echo.Group) {
 	signedIn.GET("/templates", c.listTemplates)
-	signedIn.GET("/templates/upload", c.showUpload)
+	signedIn.GET("/templates/upload", c.showUpload, forAuthors)
 	signedIn.POST("/templates/upload", c.uploadTemplate)
 	signedIn.GET("/templates/:id", c.showTemplate)
 	signedIn.GET("/templates/:id/download", c.downloadTemplate)
 	signedIn.GET("/templates/:id/diff", c.compareVersions)
-	signedIn.GET("/templates/:id/upload", c.showUploadVersion)
+	signedIn.GET("/templates/:id/upload", c.showUploadVersion, forAuthors)
 	signedIn.POST("/templates/:id/upload", c.uploadVersion)
-	signedIn.GET("/templates/:id/description", c.showDescription)
+	signedIn.GET("/templates/:id/description", c.showDescription, forAuthors)
 	signedIn.POST("/templates/:id/description", c.saveDescription)
 	signedIn.POST("/templates/:id/delete", c.deleteTemplate)
 	signedIn.POST("/templates/:id/delete-version", c.deleteVersion)

@@ -31,7 +31,7 @@ func (s *Service) Apply(ctx context.Context, actor model.Actor, planID string, o
 		if err != nil {
 			return err
 		}
-		if err := mustBeApplicable(ctx, tx, plan, stack); err != nil {
+		if err := mustBeApplicable(ctx, tx, actor, plan, stack); err != nil {
 			return err
 		}
 		if err := mustBeApproved(ctx, tx, plan, stack); err != nil {
@@ -57,7 +57,7 @@ func (s *Service) Apply(ctx context.Context, actor model.Actor, planID string, o
 	return deploymentOf(run), nil
 }
 
-func mustBeApplicable(ctx context.Context, tx *store.Store, plan *store.Plan, stack *store.Stack) error {
+func mustBeApplicable(ctx context.Context, tx *store.Store, actor model.Actor, plan *store.Plan, stack *store.Stack) error {
 	switch model.PlanStatus(plan.Status) {
 	case model.PlanApplying, model.PlanApplied:
 		return problem.Refuse(problem.WrongState, "stacks.plan_applied")
@@ -73,7 +73,7 @@ func mustBeApplicable(ctx context.Context, tx *store.Store, plan *store.Plan, st
 		return &problem.Refusal{Kind: problem.WrongState, Message: why}
 	}
 	if plan.Purpose == deleteRun {
-		if err := mustBeDeletable(ctx, tx, stack); err != nil {
+		if err := mustBeDeletable(ctx, tx, actor, stack); err != nil {
 			return err
 		}
 	}

@@ -23,7 +23,7 @@ func (s *Service) Approve(ctx context.Context, actor model.Actor, planID string)
 		if err != nil {
 			return err
 		}
-		if err := mustBeApplicable(ctx, tx, plan, stack); err != nil {
+		if err := mustBeApplicable(ctx, tx, actor, plan, stack); err != nil {
 			return err
 		}
 		switch awaited, err := awaitsApproval(ctx, tx, plan, stack); {

@@ -74,14 +74,14 @@ func deletableStack(ctx context.Context, db *store.Store, actor model.Actor, sta
 	if err != nil {
 		return nil, err
 	}
-	return stack, mustBeDeletable(ctx, db, stack)
+	return stack, mustBeDeletable(ctx, db, actor, stack)
 }
 
-func mustBeDeletable(ctx context.Context, db *store.Store, stack *store.Stack) error {
+func mustBeDeletable(ctx context.Context, db *store.Store, actor model.Actor, stack *store.Stack) error {
 	if stack.DeletionProtection {
 		return problem.Refuse(problem.WrongState, "stacks.protected", "name", stack.Name)
 	}
-	return mustFeedNobody(ctx, db, stack)
+	return mustFeedNobody(ctx, db, actor, stack)
 }
 
 // remove marks a stack as deleted and forgets its secrets. From then on KeptNodes lists what it left behind.

@@ -100,10 +100,17 @@ func tellConsumers(ctx context.Context, tx *store.Store, producer *store.Stack) 
 	return nil
 }
 
-func mustFeedNobody(ctx context.Context, db *store.Store, stack *store.Stack) error {
+func visibleConsumers(actor model.Actor, feeds []store.Feed) []store.Feed {
+	return slices.DeleteFunc(feeds, func(feed store.Feed) bool { return !actor.Views(feed.ConsumerEnvironmentID) })
+}
+
+func mustFeedNobody(ctx context.Context, db *store.Store, actor model.Actor, stack *store.Stack) error {
 	feeds, err := db.FeedsFrom(ctx, stack.ID)
 	if len(feeds) == 0 {
 		return err
+	}
+	if feeds = visibleConsumers(actor, feeds); len(feeds) == 0 {
+		return problem.Refuse(problem.Conflict, "feeds.in_use_elsewhere", "name", stack.Name)
 	}
 	names := slices.Compact(convertAll(feeds, func(feed *store.Feed) string { return feed.ConsumerName }))
 	return problem.Refuse(problem.Conflict, "feeds.in_use", "name", stack.Name, "names", listed(names))

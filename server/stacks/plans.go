@@ -216,7 +216,7 @@ func (s *Service) Discard(ctx context.Context, actor model.Actor, stackID string
 		if stack.ConfigurationID != "" {
 			return problem.Refuse(problem.WrongState, "stacks.was_deployed", "name", stack.Name)
 		}
-		if err := mustBeDeletable(ctx, tx, stack); err != nil {
+		if err := mustBeDeletable(ctx, tx, actor, stack); err != nil {
 			return err
 		}
 		return tx.PurgeStack(ctx, stackID)

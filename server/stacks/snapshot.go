@@ -36,6 +36,7 @@ func (s *Service) Snapshot(ctx context.Context, actor model.Actor, stackID strin
 		if err := errors.Join(latestErr, inFlightErr, checkErr, driftErr, takenErr, offeredErr); err != nil {
 			return err
 		}
+		offered = visibleConsumers(actor, offered)
 		snapshot.Feeds = convertAll(slices.Concat(taken, offered), feedOf)
 		snapshot.InFlight, snapshot.HeldPlanID = convertAll(unsettled, inFlightOf), stack.HeldPlanID
 		// A scheduled check that finds nothing new tells of itself in no event, so it is not shown as under way.
@@ -43,7 +44,7 @@ func (s *Service) Snapshot(ctx context.Context, actor model.Actor, stackID strin
 		markTroubles(snapshot, drift)
 		if len(latest) > 0 {
 			snapshot.Deployment = new(deploymentOf(&latest[0]))
-			snapshot.Deployment.Waiting, err = s.waitingFor(ctx, view, &latest[0])
+			snapshot.Deployment.Waiting, err = s.waitingFor(ctx, view, actor, &latest[0])
 		}
 		snapshot.Can = abilities(actor, stack, snapshot)
 		return err
@@ -70,7 +71,7 @@ func markTroubles(snapshot model.Snapshot, drift model.Drift) {
 }
 
 // waitingFor names what keeps a queued run from starting.
-func (s *Service) waitingFor(ctx context.Context, db *store.Store, run *store.Run) (problem.Message, error) {
+func (s *Service) waitingFor(ctx context.Context, db *store.Store, actor model.Actor, run *store.Run) (problem.Message, error) {
 	if run.Status != runQueued {
 		return problem.Message{}, nil
 	}
@@ -78,7 +79,10 @@ func (s *Service) waitingFor(ctx context.Context, db *store.Store, run *store.Ru
 	if len(busy) < s.workers {
 		return problem.Message{}, err
 	}
-	return problem.Say("stacks.waiting_for_worker", "names", listed(busy)), err
+	if names := auth.VisibleNames(actor, busy); len(names) > 0 {
+		return problem.Say("stacks.waiting_for_worker", "names", listed(names)), err
+	}
+	return problem.Say("stacks.waiting_for_others"), err
 }
 
 func abilities(actor model.Actor, stack *store.Stack, snapshot model.Snapshot) model.Abilities {

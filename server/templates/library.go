@@ -89,7 +89,7 @@ func (s *Service) referredTo(ctx context.Context, reference tosca.Reference) (st
 }
 
 // refuseIfNested keeps a version, or with 0 a whole template, for the stacks and templates that nest it.
-func refuseIfNested(ctx context.Context, tx *store.Store, template store.Template, number int) error {
+func refuseIfNested(ctx context.Context, tx *store.Store, actor model.Actor, template store.Template, number int) error {
 	name := template.Name
 	if number != 0 {
 		name += "@V" + strconv.Itoa(number)
@@ -100,7 +100,7 @@ func refuseIfNested(ctx context.Context, tx *store.Store, template store.Templat
 	case err != nil:
 		return err
 	case len(stacks) > 0:
-		return problem.Refuse(problem.WrongState, "nest.in_stacks", "name", name, "count", strconv.Itoa(len(stacks)), "stacks", model.SomeNames(stacks))
+		return usedBy(actor, stacks, "nest.in_stacks", "name", name)
 	case len(versions) > 0:
 		return problem.Refuse(problem.WrongState, "nest.in_templates", "name", name, "count", strconv.Itoa(len(versions)), "versions", model.SomeNames(versions))
 	}

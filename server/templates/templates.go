@@ -90,10 +90,9 @@ func (s *Service) Delete(ctx context.Context, actor model.Actor, id string) (err
 			return err
 		}
 		if len(stacks) > 0 {
-			return problem.Refuse(problem.WrongState, "templates.in_use",
-				"name", template.Name, "count", strconv.Itoa(len(stacks)), "stacks", model.SomeNames(stacks))
+			return usedBy(actor, stacks, "templates.in_use", "name", template.Name)
 		}
-		if err := refuseIfNested(ctx, tx, template, 0); err != nil {
+		if err := refuseIfNested(ctx, tx, actor, template, 0); err != nil {
 			return err
 		}
 		return tx.DeleteTemplate(ctx, id)
@@ -153,4 +152,13 @@ func templateOf(row store.Template, latest model.TemplateVersion) model.Template
 		Description: problem.Text{En: row.DescriptionEn, Zh: row.DescriptionZh},
 		CreatedAt:   row.CreatedAt, UpdatedAt: row.UpdatedAt,
 	}
+}
+
+// usedBy refuses a deletion for the sake of stacks, and names only those that the actor may see.
+func usedBy(actor model.Actor, stacks []store.StackName, code string, args ...string) error {
+	names := auth.VisibleNames(actor, stacks)
+	if len(names) == 0 {
+		return problem.Refuse(problem.WrongState, "templates.in_use_elsewhere")
+	}
+	return problem.Refuse(problem.WrongState, code, append(args, "count", strconv.Itoa(len(names)), "stacks", model.SomeNames(names))...)
 }

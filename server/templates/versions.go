@@ -88,10 +88,9 @@ func (s *Service) DeleteVersion(ctx context.Context, actor model.Actor, id strin
 			return err
 		}
 		if len(stacks) > 0 {
-			return problem.Refuse(problem.WrongState, "templates.version_in_use",
-				"version", strconv.Itoa(number), "count", strconv.Itoa(len(stacks)), "stacks", model.SomeNames(stacks))
+			return usedBy(actor, stacks, "templates.version_in_use", "version", strconv.Itoa(number))
 		}
-		if err := refuseIfNested(ctx, tx, template, number); err != nil {
+		if err := refuseIfNested(ctx, tx, actor, template, number); err != nil {
 			return err
 		}
 		return tx.DeleteTemplateVersion(ctx, id, number)

@@ -1,0 +1,208 @@
+package console_test
+
+// audience is who may make a request, the least entitled first.
+// The viewer and the deployer have those roles in the walked environments. The outsider deploys in another.
+type audience []string
+
+var (
+	anyone    = audience{"stranger", "newcomer", "outsider", "viewer", "deployer", "admin"}
+	signedIn  = audience{"newcomer", "outsider", "viewer", "deployer", "admin"}
+	authors   = audience{"outsider", "deployer", "admin"}
+	viewers   = audience{"viewer", "deployer", "admin"}
+	deployers = audience{"deployer", "admin"}
+	outsiders = audience{"outsider", "admin"}
+	admins    = audience{"admin"}
+)
+
+// rules gives every route at least one line: METHOD ADDRESS [BODY] [=> STATUS]. WS opens a websocket. A body is a form,
+// JSON, or @FIELD=CONTENT for a file. $names are the objects of newWorld.
+//
+// Everyone outside the audience must be refused. Then everyone inside it makes each read, and the first of them
+// makes each change, in the order given here.
+var rules = []struct {
+	who      audience
+	requests string
+}{
+	{anyone, `
+		GET /healthz
+		HEAD /healthz
+		GET $asset
+		HEAD $asset
+		GET /signin
+		GET /setup
+		GET /signin/oidc => 404
+		GET /signin/oidc/callback => 401
+		POST /setup
+		POST /preferences theme=dark`},
+
+	// The account.
+	{signedIn, `
+		GET /
+		GET /engine
+		GET /account/password
+		POST /account/password
+		GET /account/keys
+		POST /account/keys`},
+	{admins, `
+		POST /engine/retry
+		POST /account/keys/$key/revoke
+		GET /people
+		GET /people/new
+		POST /people/new name=mallory&password=$password&repeat=$password&admin=true
+		GET /people/$user
+		POST /people/$user/access admin=true
+		GET /people/$user/password
+		POST /people/$user/password password=$password&repeat=$password
+		POST /people/$user/disable
+		POST /people/$user/enable
+		POST /people/$user/delete
+		GET /people/single-sign-on
+		POST /people/single-sign-on
+		POST /people/single-sign-on/delete`},
+
+	// The library.
+	{signedIn, `
+		GET /templates
+		GET /templates/$template
+		GET /templates/$template?tab=versions
+		GET /templates/$hcl
+		GET /templates/$template/download
+		GET /templates/$template/diff?from=1&to=1
+		GET /elements
+		GET /elements/HuaweiCloud.VPC.VPC
+		GET /providers
+		GET /designer/api/status
+		GET /designer/api/types
+		GET /designer/api/types/search?q=vpc
+		GET /designer/api/types/HuaweiCloud.VPC.VPC
+		GET /designer/api/library
+		GET /designer/api/library/$template
+		GET /designer/api/templates/$template
+		GET /designer/api/stacks?template=$template
+		POST /designer/api/analysis {"text": "a: b"}
+		POST /designer/api/arrangement {"text": "a: b"}
+		POST /designer/api/form {"text": "a: b"}
+		POST /designer/api/presence {"templateId": "$template", "tab": "one"}
+		POST /editor/api/analysis {"files": {"main.tf": ""}}`},
+	{authors, `
+		GET /designer
+		GET /designer/$template
+		GET /editor
+		GET /editor/$hcl
+		POST /designer/api/versions {"name": "drawn", "text": "a: b"}
+		POST /editor/api/versions {"name": "written", "files": {"main.tf": ""}}
+		POST /drafts/$template/discard
+		GET /templates/upload
+		POST /templates/upload @file=a: b
+		GET /templates/$template/upload
+		POST /templates/$template/upload @file=a: b
+		GET /templates/$template/description
+		POST /templates/$template/description description=new
+		POST /templates/$template/delete-version?version=1
+		POST /templates/$template/delete
+		GET /deploy?template=$template`},
+	{audience{"outsider"}, `
+		POST /designer/api/draft {"user": "$outsider", "subject": "$template", "files": {"": "a: b"}}`},
+	{admins, `
+		GET /providers/add
+		POST /providers/add
+		GET /providers/upload
+		POST /providers/upload @file={}
+		POST /providers/none/remove => 404`},
+
+	// Stacks and plans.
+	{signedIn, `
+		GET /stacks
+		GET /stacks?q=class
+		GET /stacks?environment=$simulated
+		WS /stacks/live
+		GET /deploy/outputs
+		GET /deploy/outputs?search=class`},
+	{outsiders, `
+		GET /stacks/$outpost
+		WS /stacks/$outpost/live
+		POST /stacks/$outpost/delete => 409
+		GET /deploy?stack=$outpost&plan=$plan => 404
+		POST /stacks/$outpost/redeploy deployment=$deployment => 404`},
+	{viewers, `
+		GET /stacks/$stack
+		GET /stacks/$stack?tab=resources
+		GET /stacks/$stack?tab=outputs
+		GET /stacks/$stack?tab=inputs
+		GET /stacks/$stack?tab=template
+		GET /stacks/$stack?tab=drift
+		GET /stacks/$stack?tab=history
+		GET /stacks/$stack?tab=plans
+		GET /stacks/$stack?tab=settings
+		GET /stacks/$stack/events
+		GET /stacks/$stack/timeline/download
+		WS /stacks/$stack/live
+		GET /plans/$plan
+		WS /plans/$plan/live?state=AVAILABLE`},
+	{deployers, `
+		GET /deploy?stack=$stack
+		GET /deploy/choices?environment=$simulated&type=HuaweiCloud.VPC.VPC.Id
+		POST /deploy?template=$template name=new&environment=$simulated&input.size=9
+		POST /deploy?stack=$stack input.size=9
+		POST /designer/api/preview {"stackId": "$stack", "text": "a: b"}
+		POST /stacks/$stack/reveal name=label&output=label
+		POST /stacks/$stack/key address=none => 404
+		POST /stacks/$stack/continue
+		POST /stacks/$stack/rollback
+		POST /stacks/$stack/cancel
+		POST /stacks/$stack/force confirm=true
+		POST /stacks/$stack/dismiss address=none => 404
+		POST /plans/$plan/approve
+		POST /plans/$plan/import import.none=id
+		POST /plans/$plan/again
+		POST /plans/$plan/apply
+		POST /plans/$plan/discard
+		POST /stacks/$stack/import import.none=id
+		POST /stacks/$stack/redeploy deployment=$deployment
+		POST /stacks/$stack/catch-up
+		POST /stacks/$stack/keep node=none&keep=true
+		POST /stacks/$stack/drift/check
+		POST /stacks/$stack/drift/accept
+		POST /stacks/$stack/drift/revert
+		POST /stacks/$stack/settings deletionProtection=true
+		POST /stacks/$stack/delete`},
+	{admins, `
+		POST /stacks/$stack/states/1/restore confirm=true`},
+
+	// Environments.
+	{signedIn, `
+		GET /environments`},
+	{viewers, `
+		GET /environments/$simulated
+		GET /environments/$real`},
+	{admins, `
+		GET /environments/new
+		POST /environments/new name=new&kind=simulated
+		GET /environments/$real/edit
+		POST /environments/$real/edit name=classified-renamed
+		POST /environments/$real/trust confirm=true
+		POST /environments/$real/kubernetes
+		POST /environments/$real/kubernetes/contexts
+		POST /environments/$real/kubernetes/check
+		POST /environments/$real/kubernetes/remove
+		POST /environments/$real/huawei
+		POST /environments/$real/huawei/check
+		POST /environments/$real/huawei/remove
+		POST /environments/$real/agencies
+		POST /environments/$real/agencies/check
+		POST /environments/$real/agencies/remove
+		GET /environments/$real/providers/none => 404
+		POST /environments/$real/providers/none => 404
+		POST /environments/$real/provider-settings/remove
+		POST /environments/$simulated/simulation
+		GET /environments/$simulated/resource?$resource
+		POST /environments/$simulated/resource?$resource
+		POST /environments/$simulated/resource/delete?$resource
+		POST /environments/$real/delete`},
+
+	// These end the session of whoever makes them.
+	{signedIn, `
+		POST /signout`},
+	{anyone, `
+		POST /signin name=newcomer&password=$password`},
+}

@@ -1,0 +1,90 @@
+package console_test
+
+import (
+	"net/url"
+	"regexp"
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/require"
+
+	"stackwright/server/model"
+	"stackwright/server/servertest"
+	"stackwright/static"
+	"stackwright/store"
+)
+
+// hiddenName is in the name of all that belongs to the walked environments, and of nothing else.
+var hiddenName = regexp.MustCompile(`.{0,40}classified.{0,40}`)
+
+const hiddenSecret = "Never-shown-1"
+
+// world is a server with one of everything, and a visitor of each kind.
+type world struct {
+	*servertest.Server
+	visitors map[string]*visitor
+	// objects is what the rules' $names stand for.
+	objects map[string]string
+	db      *store.Store
+}
+
+func must[T any](value T, err error) T {
+	if err != nil {
+		panic(err)
+	}
+	return value
+}
+
+// newWorld puts the outsider in the sandbox, with a stack that shares a template with the walked one and feeds it.
+func newWorld(t *testing.T) *world {
+	s, ctx := servertest.Start(t), t.Context()
+	simulated := must(s.Environments.Create(ctx, s.Admin, model.EnvironmentSettings{Name: "classified-simulated", Simulated: true, Account: "classified-account", Region: "cn-north-4", Folder: "classified-folder"}))
+	connected := must(s.Environments.Create(ctx, s.Admin, model.EnvironmentSettings{Name: "classified-real"}))
+	must(s.Environments.SetSimulation(ctx, s.Admin, simulated.ID, model.Simulation{}))
+	outsider := s.AddUser(t, "outsider", map[string]model.Role{s.Sandbox.ID: model.Deployer})
+	s.AddUser(t, "newcomer", nil)
+	for _, role := range []model.Role{model.Viewer, model.Deployer} {
+		s.AddUser(t, string(role), map[string]model.Role{simulated.ID: role, connected.ID: role})
+	}
+	bystander := s.AddUser(t, "bystander", nil)
+
+	template := s.Upload(t, "net.yaml", networkBlueprint)
+	own := s.Deploy(t, model.Proposal{Name: "outpost", TemplateID: template.ID})
+	walked := s.Deploy(t, model.Proposal{
+		Name: "classified-stack", EnvironmentID: simulated.ID, TemplateID: template.ID,
+		Inputs: map[string]string{"password": hiddenSecret}, Bound: map[string]string{"label": "sandbox/outpost/label"},
+	})
+	plan := s.Plan(t, model.Proposal{
+		StackID: walked.Stack.ID, TemplateID: template.ID, PlanName: "classified-plan",
+		Inputs: map[string]string{"label": "classified-input", "password": hiddenSecret},
+	})
+	resource := must(s.Environments.Resources(ctx, s.Admin, simulated.ID, model.Paging{})).Items[0]
+
+	w := &world{Server: s, visitors: map[string]*visitor{}, db: must(store.Open(ctx, s.Config.DataDir)), objects: map[string]string{
+		"simulated": simulated.ID, "real": connected.ID, "sandbox": s.Sandbox.ID,
+		"resource": url.Values{"type": {resource.Type}, "resource": {resource.ID}}.Encode(),
+		"template": template.ID, "hcl": s.Upload(t, "main.tf", `output "a" { value = 1 }`).ID,
+		"stack": walked.Stack.ID, "deployment": walked.Deployment.ID, "plan": plan.ID, "outpost": own.Stack.ID,
+		"user": bystander.ID, "outsider": outsider.ID, "key": must(s.Auth.CreateKey(ctx, bystander, "classified-key")).ID,
+		"password": url.QueryEscape(servertest.AdminPassword), "asset": static.URL("logo.svg"),
+	}}
+	t.Cleanup(func() { require.NoError(t, w.db.Close()) })
+	for _, name := range anyone {
+		v := newStranger(t, s)
+		if v.page("/signin"); name != "stranger" {
+			v = newVisitor(t, s, name)
+		}
+		v.header.Set("X-CSRF-Token", v.csrf)
+		w.visitors[name] = v
+	}
+	return w
+}
+
+// changes lists what the audit trail has of operations that were not refused.
+func (w *world) changes(t *testing.T) (done []string) {
+	for _, trace := range must(w.db.Traces(t.Context(), store.TraceFilter{Rating: "normal"}, 0, 1000)) {
+		done = append(done, strings.Join([]string{trace.UserName, trace.Name, trace.ResourceName}, " "))
+	}
+	require.NotEmpty(t, done)
+	return done
+}
