@@ -2,15 +2,20 @@ package webhooks
 
 import (
 	"context"
+	"encoding/json"
+	"slices"
 
+	"github.com/google/uuid"
+
+	"stackwright/server/model"
 	"stackwright/store"
 )
 
 // The kinds of notice.
 const (
-	RunFinished     = "run.finished"
-	DriftFound      = "drift.found"
-	ApprovalWaiting = "approval.waiting"
+	RunFinished     = model.NoticeRunFinished
+	DriftFound      = model.NoticeDriftFound
+	ApprovalWaiting = model.NoticeApprovalWaiting
 )
 
 // Notice is what a webhook is told of a stack. It holds no secret.
@@ -23,4 +28,36 @@ type Notice struct {
 }
 
 // Publish queues a notice for each webhook that wants it, in the transaction that stores what it tells of.
-func Publish(_ context.Context, _ *store.Store, _ Notice) error { return nil }
+func Publish(ctx context.Context, tx *store.Store, notice Notice) error {
+	all, err := tx.Webhooks(ctx)
+	wanting := slices.DeleteFunc(all, func(webhook store.Webhook) bool { return !wants(webhook, notice) })
+	if err != nil || len(wanting) == 0 {
+		return err
+	}
+	environment, err := tx.Environment(ctx, notice.Stack.EnvironmentID)
+	if err != nil {
+		return err
+	}
+	content := payloadOf(notice, environment)
+	for _, webhook := range wanting {
+		delivery, err := newDelivery(webhook.ID, content)
+		if err != nil {
+			return err
+		}
+		delivery.StackName, delivery.DueAt = notice.Stack.Name, &content.Timestamp
+		if err := tx.CreateDelivery(ctx, &delivery); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func wants(webhook store.Webhook, notice Notice) bool {
+	return webhook.Enabled && slices.Contains(webhook.Kinds, notice.Kind) &&
+		(len(webhook.EnvironmentIDs) == 0 || slices.Contains(webhook.EnvironmentIDs, notice.Stack.EnvironmentID))
+}
+
+func newDelivery(webhookID string, content payload) (store.Delivery, error) {
+	encoded, err := json.Marshal(content)
+	return store.Delivery{ID: uuid.NewString(), WebhookID: webhookID, Kind: content.Type, Payload: encoded, Status: string(model.DeliveryPending)}, err
+}
