@@ -38,7 +38,7 @@ func (c *Console) showPlan(e echo.Context) error {
 	if err != nil {
 		return err
 	}
-	return c.render(e, http.StatusOK, views.PlanPage(plan, pagingOf(e, 0).Number, views.Form{}))
+	return c.render(e, http.StatusOK, views.PlanPage(c.withCost(e, plan), pagingOf(e, 0).Number, views.Form{}))
 }
 
 func (c *Console) applyPlan(e echo.Context) error {
@@ -53,7 +53,7 @@ func (c *Console) applyPlan(e echo.Context) error {
 		return err
 	}
 	if refusal != nil {
-		return c.render(e, statusOf(refusal.Kind), views.PlanPage(plan, 1, views.Form{Refusal: refusal}))
+		return c.render(e, statusOf(refusal.Kind), views.PlanPage(c.withCost(e, plan), 1, views.Form{Refusal: refusal}))
 	}
 	return seeOther(e, views.StackURL(plan.StackID))
 }
@@ -80,7 +80,7 @@ func (c *Console) fromPlan(e echo.Context, ask func(echo.Context, model.Replan) 
 		return err
 	}
 	return c.renderRefused(e, ask(e, model.Replan{StackID: plan.StackID, PlanID: plan.ID}), func(form views.Form) templ.Component {
-		return views.PlanPage(plan, pagingOf(e, 0).Number, form)
+		return views.PlanPage(c.withCost(e, plan), pagingOf(e, 0).Number, form)
 	})
 }
 

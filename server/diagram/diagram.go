@@ -139,6 +139,8 @@ type Mark struct {
 	// Cost and Findings are added to a plan's marks in the reader's language, and never stored.
 	Cost     string    `json:"cost,omitempty"`
 	Findings []Finding `json:"findings,omitempty"`
+	// CostNotes say how the cost comes about, or why there is none.
+	CostNotes []string `json:"costNotes,omitempty"`
 }
 
 // Finding is what a hook has against a node.

@@ -102,6 +102,8 @@ type PlanDetail struct {
 	// Diagram includes the nodes that the plan removes.
 	Diagram diagram.Diagram
 	Marks   diagram.Marks
+	// Cost is added by whoever shows the plan.
+	Cost *Estimate
 }
 
 // Move gives a resource a new address, or a node a new name, and by itself changes nothing in it.

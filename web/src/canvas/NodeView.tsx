@@ -1,5 +1,5 @@
 import { Handle, Position } from "@xyflow/react";
-import { memo, useContext } from "react";
+import { memo, type ReactNode, useContext } from "react";
 import { isFrame, ownName, shortType } from "./diagram";
 import type { Face } from "./elements";
 import { markOf, troubleOf } from "./folding";
@@ -27,8 +27,15 @@ function FoldButton({ id, face: { name, folded } }: { id: string; face: Face }) 
   );
 }
 
+interface Props {
+  id: string;
+  face: Face;
+  /** More badges. */
+  children?: ReactNode;
+}
+
 /** A card or a frame. */
-export const NodeView = memo(function NodeView({ id, face }: { id: string; face: Face }) {
+export const NodeView = memo(function NodeView({ id, face, children }: Props) {
   const { folded, unknown } = face;
   const overlay = useContext(OverlayContext);
   const mark = useSlice(overlay, (state) => markOf(state, id, folded));
@@ -64,6 +71,7 @@ export const NodeView = memo(function NodeView({ id, face }: { id: string; face:
       </div>
       {face.container && <FoldButton id={id} face={face} />}
       {mark && <StateBadge mark={mark} />}
+      {children}
       {trouble && !mark && (
         <span
           className="node-badge node-trouble"

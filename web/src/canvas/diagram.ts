@@ -75,6 +75,10 @@ export interface Mark {
   state: State;
   startedAt?: number;
   elapsedMs?: number;
+  /** These three are on a plan's marks, in the page's language. */
+  cost?: string;
+  costNotes?: string[];
+  findings?: { blocks?: boolean; text: string }[];
 }
 
 export type Marks = Record<string, Mark>;

@@ -64,6 +64,8 @@ export function followPlan(root: HTMLElement): void {
   root.addEventListener("diagram:select", (event) => {
     const changes = highlight(root, selectedNode(event));
     for (const change of changes) change.setAttribute("open", "");
+    // Scrolling would carry off the panel that the diagram has just opened.
+    if ((event as CustomEvent<{ remarks: boolean } | null>).detail?.remarks) return;
     changes[0]?.scrollIntoView({ block: "nearest" });
   });
   for (const finding of root.querySelectorAll<HTMLElement>("[data-reveal-node]")) {

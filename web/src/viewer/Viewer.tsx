@@ -11,6 +11,7 @@ import { type Store, useSlice } from "../canvas/store";
 import type { Selection } from "../canvas/useSelecting";
 import { exportDiagram } from "../canvas/view";
 import { inside } from "./inside";
+import { RemarkBadges, RemarkPanel } from "./Remarks";
 import { Trail } from "./Trail";
 
 export interface Shown {
@@ -19,7 +20,11 @@ export interface Shown {
 }
 
 const nodeTypes = {
-  element: ({ id, data }: NodeProps<ElementNode>) => <NodeView id={id} face={data} />,
+  element: ({ id, data }: NodeProps<ElementNode>) => (
+    <NodeView id={id} face={data}>
+      <RemarkBadges id={id} folded={data.folded} />
+    </NodeView>
+  ),
   note: ({ data }: NodeProps<NoteNode>) => <div className="canvas-note">{data.text}</div>,
 };
 const edgeOptions = { selectable: false };
@@ -94,6 +99,7 @@ export function Viewer({ shown, onEnter }: Props) {
     event.stopPropagation();
   };
   const chosen = stackAmong((id) => selected.has(id));
+  const inspected = diagram.nodes.find(({ id }) => selected.has(id));
 
   if (whole.nodes.length === 0) return <p className="viewer-empty dotted">{say.nothing}</p>;
   return (
@@ -131,6 +137,7 @@ export function Viewer({ shown, onEnter }: Props) {
         selectionKeyCode={null}
         multiSelectionKeyCode={null}
       />
+      {inspected && <RemarkPanel node={inspected} onClose={() => goTo(trail.at(-1))} />}
     </div>
   );
 }

@@ -6,6 +6,7 @@ import { completed, type Diagram, type Marks } from "../canvas/diagram";
 import { createOverlay, OverlayContext } from "../canvas/overlay";
 import { reuse, reuseEach, Store } from "../canvas/store";
 import { View, ViewContext } from "../canvas/view";
+import { hasRemarks, troublesIn } from "./Remarks";
 import { type Shown, Viewer } from "./Viewer";
 import "./viewer.css";
 
@@ -19,8 +20,10 @@ function mount(element: HTMLElement): () => void {
   const view = new View();
   view.remember(() => location.pathname);
   const shown = new Store<Shown>({ diagram: completed(null), selected: new Set() });
-  const mark = (marks: Content["marks"]) =>
-    overlay.set({ marks: reuseEach(overlay.state.marks, Object.entries(marks ?? {})) });
+  const mark = (given: Content["marks"]) => {
+    const marks = reuseEach(overlay.state.marks, Object.entries(given ?? {}));
+    overlay.set({ marks, troubles: reuseEach(overlay.state.troubles, [...troublesIn(marks)]) });
+  };
   const load = ({ diagram, marks }: Content) => {
     shown.set({ diagram: reuse(shown.state.diagram, completed(diagram)) });
     mark(marks);
@@ -37,7 +40,9 @@ function mount(element: HTMLElement): () => void {
     const node = shown.state.diagram.nodes.find(({ id }) => shown.state.selected.has(id));
     if (node?.id === announced) return;
     announced = node?.id;
-    const detail = node ? { id: node.id, name: node.name } : null;
+    const detail = node
+      ? { id: node.id, name: node.name, remarks: hasRemarks(overlay.state.marks.get(node.id)) }
+      : null;
     element.dispatchEvent(new CustomEvent("diagram:select", { bubbles: true, detail }));
   });
 
