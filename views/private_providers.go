@@ -1,10 +1,10 @@
 package views
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"net/url"
-	"strings"
 
 	"stackwright/server/model"
 )
@@ -36,12 +36,8 @@ func privateProviderTrail(ctx context.Context, names ...string) []Link {
 	return trail
 }
 
-// requiredProviderText is the block that an HCL template needs. A local name cannot start with a digit.
+// requiredProviderText is the block that an HCL template needs.
 func requiredProviderText(provider model.PrivateProvider) string {
-	local := provider.Name
-	if strings.IndexAny(local, "0123456789") == 0 {
-		local = provider.CatalogName
-	}
 	return fmt.Sprintf(`terraform {
   required_providers {
     %s = {
@@ -49,7 +45,7 @@ func requiredProviderText(provider model.PrivateProvider) string {
       version = %q
     }
   }
-}`, local, provider.Source, provider.Current)
+}`, cmp.Or(provider.TypePrefix, provider.CatalogName), provider.Source, provider.Current)
 }
 
 func binarySize(size int64) string { return fmt.Sprintf("%.1f MB", float64(size)/(1<<20)) }

@@ -41,7 +41,7 @@ provider "huaweicloud" {
 	holders := filesHolding(t, runner.Dir, marker)
 	require.Len(t, holders, 1, "only the provider saw the key")
 	require.JSONEq(t, `{"secret_key": "`+marker+`", "max_retries": 5,
-		"access_key": null, "region": null, "cloud": null, "endpoints": null, "insecure": null}`, read(t, holders[0]))
+		"access_key": null, "region": null, "cloud": null, "endpoints": null, "insecure": null, "assume_role": []}`, read(t, holders[0]))
 	require.NotContains(t, string(plan.JSON), marker)
 	require.Equal(t, []string{"endpoints", "insecure"}, ignored)
 

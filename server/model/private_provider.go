@@ -15,6 +15,8 @@ type PrivateProvider struct {
 	Versions []PrivateProviderVersion
 	// Current is the version whose types are in the palette. It is empty while none has a binary.
 	Current string
+	// TypePrefix is the first word of that version's types, which is the local name that HCL expects. Lists leave it out.
+	TypePrefix string
 }
 
 // PrivateProviderVersion never changes, except that one without a binary may be given one.

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"maps"
 	"slices"
+	"strings"
 
 	"github.com/google/uuid"
 
@@ -54,7 +55,15 @@ func (s *Service) Private(ctx context.Context, actor model.Actor, name string) (
 		return model.PrivateProvider{}, err
 	}
 	row, err := findPrivate(ctx, s.store, name)
-	return privateModel(row), err
+	if err != nil {
+		return model.PrivateProvider{}, err
+	}
+	provider := privateModel(row)
+	now, err := s.snapshot(ctx)
+	if current := now.find(func(p *loaded) bool { return p.Origin == model.ProviderPrivate && p.Source == provider.Source }); current != nil {
+		provider.TypePrefix, _, _ = strings.Cut(slices.Concat(current.names.Resources, current.names.DataSources)[0], "_") // a binary has types
+	}
+	return provider, err
 }
 
 // CreatePrivate makes a private provider together with its first version, if there is one, or makes neither.

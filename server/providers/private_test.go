@@ -112,6 +112,8 @@ func TestARealProviderUploadedAsAPrivateOneDeploysAndIsDeleted(t *testing.T) {
 	first := must(s.Providers.PrivateVersion(ctx, s.Admin, "dice", "1.0.0"))
 	require.Equal(t, []any{checksum(program), checksum(release), int64(len(program)), functionURN},
 		[]any{first.Binary.SHA256, first.Binary.ZipSHA256, first.Binary.Size, first.FunctionGraphURN})
+	require.Equal(t, "random", must(s.Providers.Private(ctx, s.Admin, "dice")).TypePrefix)
+	require.Equal(t, dice, must(s.Providers.Settings(ctx, s.Admin, s.Local.ID, "private-dice")).Source)
 	require.Contains(t, failure(proposal("range", s.Local, ".tf", requiring(dice, "~> 1.0"))), "one exact version")
 	require.Contains(t, failure(proposal("absent", s.Sandbox, ".tf", requiring(dice, "= 9.0.0"))), "has no version 9.0.0. It has: 1.0.0")
 
@@ -134,6 +136,7 @@ outputs: {pet: {value: {get_attribute: [pet, id]}}}
 
 	require.NoError(t, os.RemoveAll(cache))
 	simulated := s.Deploy(t, model.Proposal{Name: "rehearsed", EnvironmentID: s.Sandbox.ID, TemplateID: hcl.TemplateID}).Stack
+	require.Empty(t, s.Plan(t, model.Proposal{StackID: simulated.ID, TemplateID: hcl.TemplateID}).Changes)
 	require.NoDirExists(t, cache, "the sandbox runs none of its code")
 
 	users := func(err error) string { return problem.AsRefusal(err).Message.Args["names"] }
@@ -244,6 +247,12 @@ func TestOnlyAdminsChangeProvidersAndEachAttemptIsTraced(t *testing.T) {
 	require.True(t, problem.Is(f.AttachBinary(ctx, member, "dice", version.Version, upload(nil, "")), problem.Forbidden))
 	require.True(t, problem.Is(errorOf(f.PrivateVersion(ctx, member, "dice", "2.0.0")), problem.NotFound))
 	require.True(t, problem.Is(errorOf(f.ListPrivate(ctx, model.Actor{})), problem.Unauthenticated))
+	environment := must(f.environments.Create(ctx, admin, model.EnvironmentSettings{Name: "real"}))
+	deployer := model.Actor{ID: "3", Name: "deployer", Roles: map[string]model.Role{environment.ID: model.Deployer}}
+	require.True(t, problem.Is(errorOf(f.SettingsIn(ctx, deployer, environment.ID)), problem.Forbidden))
+	require.True(t, problem.Is(errorOf(f.Settings(ctx, deployer, environment.ID, "acme")), problem.Forbidden))
+	require.True(t, problem.Is(f.SetSettings(ctx, deployer, environment.ID, "acme", nil, nil), problem.Forbidden))
+	require.Len(t, must(f.db.Traces(ctx, store.TraceFilter{Name: "updateConnection", UserName: "deployer"}, 0, 10)), 1)
 	requireRefusal(t, f.upload(t, model.ProviderRequest{Name: "private-dice"}, f.schema), "providers.name_taken", "name")
 	requireRefusal(t, errorOf(f.Install(ctx, admin, model.ProviderRequest{Source: dice})), "private_providers.not_addable", "source")
 }
