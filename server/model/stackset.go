@@ -186,7 +186,7 @@ type StackInstance struct {
 	LatestOperationID string
 	// Overridden names the variables that the instance overrides.
 	Overridden []string
-	// Outdated says that it was last deployed with an earlier template or earlier variables than the set has.
+	// Outdated says that it was last deployed with an earlier template or earlier variables than the set has, or other overrides.
 	Outdated bool
 	// TemplateName and TemplateVersion are those of the stack's latest deployment.
 	TemplateName    string
