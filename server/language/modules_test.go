@@ -1,6 +1,7 @@
 package language_test
 
 import (
+	"encoding/json"
 	"fmt"
 	"math/rand/v2"
 	"strings"
@@ -102,8 +103,11 @@ func TestADiagnosticInsideAModuleIsShownAtItsCall(t *testing.T) {
 	library := shelf(map[string]string{"one": `resource "terraform_data" "d" {}`})
 	for file, text := range map[string]string{"main.tf": "\n\n" + call("one"), "site.yaml": node("one", "")} {
 		prepared, _ := prepare(t, library, file, text, language.Policy{})
-		place := prepared.Map.Place(engine.Diagnostic{Range: &engine.Range{File: "private-modules/one/1.0.0/main.tf"}})
-		assert.Equal(t, []any{file, 3}, []any{place.File, place.Range.Start.Line})
+		at := &engine.Range{File: "private-modules/one/1.0.0/main.tf"}
+		at.Start.Line = 1
+		found := prepared.Map.Problem(engine.Diagnostic{Range: at}, problem.Say("internal"))
+		assert.Equal(t, []any{file, 3}, []any{found.File, found.Range.Start.Line})
+		assert.Equal(t, problem.Say("modules.hint.inside", "name", "one", "version", "1.0.0", "file", "main.tf", "line", "1"), found.Hint)
 	}
 }
 
@@ -126,4 +130,17 @@ func TestAnySpellingOfASourceIsRedirectedOnItsOwnLine(t *testing.T) {
 		_, problems = language.ReadHCL(prepared.Bundle.Files)
 		require.Empty(t, problems, "the bundle stands without a library")
 	}
+}
+
+func TestAModuleNodeWaitsOnlyForWhatItStates(t *testing.T) {
+	library := shelf(map[string]string{"app": `variable "vpc" {}
+variable "size" { type = object({ cpu = number, zone = optional(string) }) }`})
+	text := node("app", ", requirements: [{dependency: {node: wall}}], properties: {vpc: {get_attribute: [net, refID]}, size: {cpu: 2}}") +
+		"  net: {type: HuaweiCloud.VPC.VPC, properties: {cidr: 10.0.0.0/16}}\n  wall: {type: HuaweiCloud.VPC.SecurityGroup}\n"
+	prepared, problems := prepare(t, library, "site.yaml", text, language.Policy{})
+	require.NotNil(t, prepared, "%v", problems)
+	var compiled struct{ Module json.RawMessage }
+	require.NoError(t, json.Unmarshal(prepared.Bundle.Files[language.CompiledFile], &compiled))
+	assert.JSONEq(t, `{"m": {"source": "./private-modules/app/1.0.0", "vpc": "${huaweicloud_vpc.net.id}", "size": {"cpu": 2},
+		"depends_on": ["huaweicloud_networking_secgroup.wall"]}}`, string(compiled.Module))
 }

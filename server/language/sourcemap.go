@@ -2,10 +2,13 @@ package language
 
 import (
 	"cmp"
+	"path"
 	"slices"
+	"strconv"
 	"strings"
 
 	"stackwright/server/engine"
+	"stackwright/server/model"
 	"stackwright/server/problem"
 )
 
@@ -109,10 +112,8 @@ func (m SourceMap) Place(diagnostic engine.Diagnostic) Place {
 	if at == nil {
 		return placeOf(origin)
 	}
-	for folder, call := range m.Private {
-		if strings.HasPrefix(at.File, folder+"/") { // the author has no such file
-			return placeOf(cmp.Or(origin, m.Resources[call]))
-		}
+	if folder := m.privateFolderOf(at); folder != "" { // the author has no such file
+		return placeOf(cmp.Or(origin, m.Resources[m.Private[folder]]))
 	}
 	file := cmp.Or(m.Renamed[at.File], at.File)
 	if diagnostic.Address == "" {
@@ -140,10 +141,24 @@ func (m SourceMap) Place(diagnostic engine.Diagnostic) Place {
 func (m SourceMap) Problem(diagnostic engine.Diagnostic, message problem.Message) problem.Problem {
 	place := m.Place(diagnostic)
 	found := problem.Problem{Severity: problem.Warning, Message: message, Node: place.NodeName, File: place.File, Range: place.Range}
+	if folder := m.privateFolderOf(diagnostic.Range); folder != "" {
+		name, version := path.Split(strings.TrimPrefix(folder, model.ModulesFolder))
+		found.Hint = problem.Say("modules.hint.inside", "name", strings.ReplaceAll(name, "/", ""), "version", version,
+			"file", strings.TrimPrefix(diagnostic.Range.File, folder+"/"), "line", strconv.Itoa(diagnostic.Range.Start.Line))
+	}
 	if diagnostic.IsError() {
 		found.Severity = problem.Error
 	}
 	return found
+}
+
+func (m SourceMap) privateFolderOf(at *engine.Range) string {
+	for folder := range m.Private {
+		if at != nil && strings.HasPrefix(at.File, folder+"/") {
+			return folder
+		}
+	}
+	return ""
 }
 
 func placeOf(origin Origin) Place {

@@ -18,7 +18,6 @@ variable "tags" {
 resource "huaweicloud_vpc" "main" {
   name = var.name
   cidr = var.cidr
-  tags = var.tags
 }
 resource "huaweicloud_networking_secgroup" "main" {
   name = var.name
