@@ -169,6 +169,44 @@ var rules = []struct {
 	{admins, `
 		POST /stacks/$stack/states/1/restore confirm=true`},
 
+	// Stack sets. Anyone may see a set, but not the targets in others' environments.
+	{signedIn, `
+		GET /stack-sets
+		WS /stack-sets/live
+		GET /stack-sets/$set
+		GET /stack-sets/$set?tab=values
+		GET /stack-sets/$set?tab=operations
+		GET /stack-sets/$set?tab=drift
+		WS /stack-sets/$set/live
+		GET /rollouts/$rollout
+		WS /rollouts/$rollout/live`},
+	{viewers, `
+		GET /stack-sets/$set/instances/$simulated`},
+	{authors, `
+		GET /stack-sets/new
+		GET /stack-sets/new?template=$template
+		POST /stack-sets/new?template=$template name=another
+		GET /stack-sets/$set/settings
+		GET /stack-sets/$set/update
+		GET /stack-sets/$set/add
+		POST /stack-sets/$set/check regions=cn-north-4&accounts=none
+		GET /stack-sets/$set/overrides
+		GET /stack-sets/$set/remove`},
+	{deployers, `
+		GET /stack-sets/$set/overrides?environment=$simulated
+		POST /rollouts/$rollout/start concurrency=0
+		POST /rollouts/$rollout/replan
+		POST /rollouts/$rollout/resume
+		POST /stack-sets/$set/settings description=new
+		POST /stack-sets/$set/update
+		POST /stack-sets/$set/add regions=cn-north-4&accounts=classified-account
+		POST /stack-sets/$set/overrides environment=$simulated
+		POST /stack-sets/$set/catch-up environment=$simulated
+		POST /stack-sets/$set/remove environment=$simulated&resources=delete
+		POST /stack-sets/$set/drift
+		POST /stack-sets/$set/delete
+		POST /rollouts/$rollout/stop`},
+
 	// Environments.
 	{signedIn, `
 		GET /environments`},

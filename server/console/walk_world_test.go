@@ -68,6 +68,7 @@ func newWorld(t *testing.T) *world {
 		"user": bystander.ID, "outsider": outsider.ID, "key": must(s.Auth.CreateKey(ctx, bystander, "classified-key")).ID,
 		"password": url.QueryEscape(servertest.AdminPassword), "asset": static.URL("logo.svg"),
 	}}
+	w.addStackSet(t, template.ID, simulated.ID)
 	t.Cleanup(func() { require.NoError(t, w.db.Close()) })
 	for _, name := range anyone {
 		v := newStranger(t, s)

@@ -218,4 +218,13 @@ type PlanGroup struct {
 	Failure problem.Message
 	// Plan is that of the first target. It is nil where there is none, as when nothing is left to delete.
 	Plan *PlanDetail
+	// Differences set an odd group's plan apart from that of the usual group. Secrets are left out.
+	Differences []PlanDifference
+}
+
+// PlanDifference is an input (no Address), the action on a resource (no Path) or one attribute's new value.
+// A side is nil where that plan changes nothing.
+type PlanDifference struct {
+	Address, NodeName, Path string
+	Usual, Own              *string
 }

@@ -50,6 +50,7 @@ func (s *Service) Plans(ctx context.Context, actor model.Actor, operationID stri
 	for i := range groups {
 		groups[i].Odd = i < len(groups)-1 || !groups[i].Failure.IsZero()
 	}
+	explainOdd(groups)
 	return groups, nil
 }
 
