@@ -5,6 +5,7 @@ import (
 	"net/url"
 	"slices"
 	"strconv"
+	"strings"
 
 	"stackwright/server/model"
 )
@@ -37,7 +38,7 @@ func setTrail(ctx context.Context, id, name string) []Link {
 }
 
 func setPageOf[T any](all []T, number int) model.Page[T] {
-	return pageOf(all, model.Paging{Number: number, Size: setPageSize})
+	return pageOf(all, model.Paging{Number: number, Size: setPageSize}.Normalized())
 }
 
 // SetList is the sets that match a search. None says that there is no set at all.
@@ -108,8 +109,19 @@ func (f TargetsForm) distinct(of func(model.Environment) []string) []option {
 	return plainOptions(slices.Compact(values))
 }
 
+// accounts calls one that has a single environment after it, as an account's ID tells people nothing.
 func (f TargetsForm) accounts() []option {
-	return f.distinct(func(e model.Environment) []string { return []string{e.Account} })
+	names := map[string][]string{}
+	for _, environment := range f.Environments {
+		names[environment.Account] = append(names[environment.Account], environment.Name)
+	}
+	options := f.distinct(func(e model.Environment) []string { return []string{e.Account} })
+	for i, o := range options {
+		if own := names[o.Value]; len(own) == 1 && !strings.Contains(own[0], o.Value) {
+			options[i].Label = own[0] + " · " + o.Value
+		}
+	}
+	return options
 }
 
 func (f TargetsForm) regions() []option {
