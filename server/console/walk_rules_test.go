@@ -145,7 +145,7 @@ var rules = []struct {
 		POST /deploy?template=$template name=new&environment=$simulated&input.size=9
 		POST /deploy?stack=$stack input.size=9
 		POST /designer/api/preview {"stackId": "$stack", "text": "a: b"}
-		POST /stacks/$stack/reveal name=label&output=label
+		POST /stacks/$stack/reveal name=label
 		POST /stacks/$stack/key address=none => 404
 		POST /stacks/$stack/continue
 		POST /stacks/$stack/rollback
@@ -167,6 +167,9 @@ var rules = []struct {
 		POST /stacks/$stack/settings deletionProtection=true
 		POST /stacks/$stack/delete`},
 	{admins, `
+		GET /stacks/$stack?tab=state
+		POST /stacks/$stack/export
+		POST /stacks/$stack/states/1/download
 		POST /stacks/$stack/states/1/restore confirm=true`},
 
 	// Stack sets. Anyone may see a set, but not the targets in others' environments.
@@ -214,6 +217,15 @@ var rules = []struct {
 		GET /environments/$simulated
 		GET /environments/$real`},
 	{admins, `
+		GET /environments/providers
+		POST /environments/providers
+		GET /environments/management
+		POST /environments/management
+		POST /environments/management/remove
+		GET /environments/bulk
+		GET /environments/bulk/example.csv
+		POST /environments/bulk/import @file=name
+		POST /environments/bulk/simulated
 		GET /environments/new
 		POST /environments/new name=new&kind=simulated
 		GET /environments/$real/edit
@@ -237,6 +249,46 @@ var rules = []struct {
 		POST /environments/$simulated/resource?$resource
 		POST /environments/$simulated/resource/delete?$resource
 		POST /environments/$real/delete`},
+
+	// Hooks, modules and private providers.
+	{signedIn, `
+		GET /hooks
+		GET /hooks/$hook
+		GET /hooks/$hook?try=1
+		GET /hooks/$hook/download
+		GET /modules
+		GET /modules/part
+		GET /modules/part?tab=versions
+		GET /modules/part/download
+		GET /providers/private
+		GET /providers/private/dice`},
+	{admins, `
+		GET /hooks/new
+		POST /hooks/new
+		POST /hooks/new try=1&policy=package+policy
+		POST /hooks/$hook/settings effect=NONE
+		GET /hooks/$hook/versions/new
+		POST /hooks/$hook/versions/new
+		POST /hooks/$hook/versions/default version=1.0.0
+		POST /hooks/$hook/versions/delete version=1.0.0
+		POST /hooks/$hook/delete
+		GET /modules/_upload
+		POST /modules/_upload @file=no zip
+		GET /modules/part/upload
+		POST /modules/part/upload @file=no zip
+		GET /modules/part/description
+		POST /modules/part/description
+		POST /modules/part/delete-version?version=1.0.0
+		POST /modules/part/delete
+		GET /providers/new-private
+		POST /providers/new-private @file=no program
+		GET /providers/private/dice/versions
+		POST /providers/private/dice/versions @file=no program
+		GET /providers/private/dice/versions/1.0.0/binary
+		POST /providers/private/dice/versions/1.0.0/binary @file=no program
+		POST /providers/private/dice/description
+		POST /providers/private/dice/versions/1.0.0/delete
+		POST /providers/private/dice/delete`},
 
 	// These end the session of whoever makes them.
 	{signedIn, `

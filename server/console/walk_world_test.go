@@ -9,6 +9,8 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"stackwright/server/model"
+	"stackwright/server/modules"
+	"stackwright/server/providers"
 	"stackwright/server/servertest"
 	"stackwright/static"
 	"stackwright/store"
@@ -60,11 +62,19 @@ func newWorld(t *testing.T) *world {
 	})
 	resource := must(s.Environments.Resources(ctx, s.Admin, simulated.ID, model.Paging{})).Items[0]
 
+	hook := must(s.Hooks.Create(ctx, s.Admin, model.NewHook{Name: "guard", First: model.NewHookVersion{
+		Version: "1.0.0", Policy: model.File{Content: []byte(`package policy
+hook_result := {"is_passed": false, "err_msg": json.marshal(input)}`)},
+	}}))
+	must(s.Modules.Create(ctx, s.Admin, "part", "", &modules.Upload{Version: "1.0.0", File: model.File{Name: "part.zip", Content: []byte(zipped(t, "main.tf", `output "a" { value = 1 }`))}}))
+	must(s.Providers.CreatePrivate(ctx, s.Admin, providers.PrivateRequest{Name: "dice", First: providers.VersionRequest{Version: "1.0.0", FunctionGraphURN: "urn:fss:r:p:function:default:f"}}))
+
 	w := &world{Server: s, visitors: map[string]*visitor{}, db: must(store.Open(ctx, s.Config.DataDir)), objects: map[string]string{
 		"simulated": simulated.ID, "real": connected.ID, "sandbox": s.Sandbox.ID,
 		"resource": url.Values{"type": {resource.Type}, "resource": {resource.ID}}.Encode(),
 		"template": template.ID, "hcl": s.Upload(t, "main.tf", `output "a" { value = 1 }`).ID,
 		"stack": walked.Stack.ID, "deployment": walked.Deployment.ID, "plan": plan.ID, "outpost": own.Stack.ID,
+		"hook": hook.ID,
 		"user": bystander.ID, "outsider": outsider.ID, "key": must(s.Auth.CreateKey(ctx, bystander, "classified-key")).ID,
 		"password": url.QueryEscape(servertest.AdminPassword), "asset": static.URL("logo.svg"),
 	}}
