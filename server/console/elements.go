@@ -7,6 +7,7 @@ import (
 
 	"stackwright/server/catalog"
 	"stackwright/server/elements"
+	"stackwright/server/model"
 	"stackwright/views"
 )
 
@@ -31,11 +32,14 @@ func (c *Console) listElements(e echo.Context) error {
 }
 
 func (c *Console) showElement(e echo.Context) error {
+	if ref, isModule := model.ParseModuleType(unescapedParam(e, "type")); isModule {
+		return seeOther(e, views.Address(views.ModuleURL(ref.Name), "version", ref.Version))
+	}
 	types, err := c.elementTypes(e)
 	if err != nil {
 		return err
 	}
-	element, err := elements.Describe(types, unescapedParam(e, "type"))
+	element, err := elements.Describe(types, e.Param("type"))
 	if err != nil {
 		return err
 	}
