@@ -16,6 +16,7 @@ import (
 	"github.com/spf13/pflag"
 
 	"stackwright/server"
+	"stackwright/server/hooks"
 )
 
 func serveCommand() *cobra.Command {
@@ -29,6 +30,9 @@ func serveCommand() *cobra.Command {
 			if config.Workers < 1 {
 				return usageError{errors.New("--workers must be at least 1")}
 			}
+			if config.HookTimeLimit <= 0 {
+				return usageError{errors.New("--hook-time-limit must be above zero")}
+			}
 			if config.PublicURL != "" && !isOrigin(config.PublicURL) {
 				return usageError{errors.New("--public-url must be a scheme and a host with no path, such as https://stackwright.example.com")}
 			}
@@ -40,6 +44,7 @@ func serveCommand() *cobra.Command {
 	flags.StringVar(&config.PublicURL, "public-url", "", "`URL` at which people reach the console, for links and single sign-on (default: that of --addr)")
 	addDataFlag(flags, &config.DataDir)
 	flags.IntVar(&config.Workers, "workers", 8, "how many plans, and how many deployments, run at once")
+	flags.DurationVar(&config.HookTimeLimit, "hook-time-limit", hooks.DefaultTimeLimit, "how long a hook may take over one plan")
 	flags.DurationVar(&drain, "drain", 10*time.Minute, "how long a shutdown waits for running deployments before it interrupts them")
 	flags.StringVar(&config.Engine.SchemaFile, "schema", "", "provider schema `file` for the sandbox, as 'tofu providers schema -json' prints it; may be gzipped")
 	addEngineFlags(flags, &config.Engine)

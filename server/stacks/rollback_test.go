@@ -108,6 +108,11 @@ func TestARollbackThatWouldDestroyDataStopsAndAsks(t *testing.T) {
 	requireRefusal(t, errorOf(s.Stacks.Apply(t.Context(), s.Admin, held.HeldPlanID, stacks.ApplyOptions{})), problem.Invalid, "stacks.confirm_destructive")
 	asked := must(s.Stacks.Plan(t.Context(), s.Admin, held.HeldPlanID))
 	assert.True(t, asked.Rollback && asked.Changes[0].HoldsData)
+	// Unlike one that only undoes, it answers to hooks.
+	gate := &policies{Server: s, t: t}
+	gate.enforce(regoFile(refuseAll))
+	assert.Equal(t, problem.Verbatim("no rollback of shop in sandbox"), gate.requireBlocked(asked.ID).Verdicts[0].Message)
+	gate.set(model.HookChange{Target: model.TargetNone})
 	assert.Equal(t, model.RollbackComplete, s.Apply(t, asked).Stack.Status)
 }
 

@@ -119,8 +119,8 @@ test.describe("with a new installation", () => {
   });
 });
 
-test("production is changed from an inherited template", async ({ page, context, expectedErrors }) => {
-  expectedErrors.push(/status of 409/);
+test("production is changed from an inherited template", async ({ page, context, addUser, expectedErrors }) => {
+  expectedErrors.push(/status of (409|422)/);
   const [ui, designer] = [new ConsolePage(page), new DesignerPage(page)];
   const inherited = readFileSync(new URL("fixtures/shop.yaml", import.meta.url), "utf8");
   await ui.simulate(0);
@@ -132,6 +132,33 @@ test("production is changed from an inherited template", async ({ page, context,
   await ui.button("Apply").click();
   await expect(ui.status).toHaveText("Deployed");
   const stack = page.url();
+
+  await test.step("a hook forbids replacements, and a second person must approve", async () => {
+    await page.goto("/hooks");
+    await ui.link("New hook").click();
+    await ui.field("Name").fill("no replacements");
+    await ui.button("Forbid replacements").click();
+    await page.keyboard.press("ControlOrMeta+End");
+    await page.keyboard.insertText("\nsettings := opa.runtime()");
+    await ui.button("Create hook").click();
+    await expect(page.getByRole("alert")).toContainText(/policy\.rego.*17.*opa\.runtime is not available/);
+    await page.getByRole("alert").getByRole("link").click();
+    await page.keyboard.press("ControlOrMeta+/");
+    await ui.button("Try on recent plans").click();
+    await expect(page.locator("#trial").getByRole("row", { name: /shop/ })).toContainText("Passes");
+    await ui.button("Create hook").click();
+    await expect(ui.status).toHaveText("Off");
+    await page.getByRole("radio", { name: /^Block/ }).check();
+    await ui.button("Save").click();
+    await expect(ui.status).toHaveText("Blocks");
+
+    await page.goto("/environments");
+    await ui.link("sandbox").click();
+    await ui.link("Edit").click();
+    await page.getByRole("checkbox", { name: /second person/ }).check();
+    await ui.button("Save").click();
+    await expect(ui.link("Edit")).toBeVisible();
+  });
 
   await test.step("it opens laid out and untouched", async () => {
     await page.goto(template);
@@ -184,13 +211,14 @@ test("production is changed from an inherited template", async ({ page, context,
     expect(await designer.text()).toMatch(/# agreed.*size: 200 {3}# GB, 80% full/s);
   });
 
-  const planUpdate = async () => {
+  const planUpdate = async (status: string) => {
     await page.goto(stack);
     await ui.link("Update").click();
-    await ui.plan();
+    await ui.button("Review the plan").click();
+    await expect(ui.status).toHaveText(status);
     return page.url();
   };
-  const older = await planUpdate();
+  const older = await planUpdate("Blocked");
 
   await test.step("the plan has a rename, an update and a replacement", async () => {
     await expect(page.getByRole("row", { name: "mysql orders-db" })).toBeVisible();
@@ -199,24 +227,41 @@ test("production is changed from an inherited template", async ({ page, context,
     await expect(page.getByRole("row", { name: "Forces replacement" })).toContainText("cidr");
   });
 
+  await test.step("the hook blocks the replacement, and its finding leads to the node", async () => {
+    await expect(page.getByRole("button", { name: /^(Apply|Approve)/ })).toHaveCount(0);
+    await page.getByRole("region", { name: "Hooks" }).getByRole("button", { name: "spare" }).click();
+    await expect(page.locator("#diagram .selected [data-node-name]")).toHaveAttribute("data-node-name", "spare");
+    await expect(ui.node("spare")).toBeInViewport({ ratio: 0.9 });
+    await expect.poll(async () => (await ui.node("spare").boundingBox())?.width).toBeGreaterThan(150);
+    await expect(page.locator("#diagram")).toContainText("no-replacements: Resources must not be replaced.");
+  });
+
   await test.step("the range is put back, and a reviewer reads the newer plan", async () => {
     await page.goto(template);
     await ui.link("Open in designer").click();
     await designer.replaceText((await designer.text()).replace("10.20.99.0/25", "10.20.99.0/24"));
     await designer.save();
-    const newer = await planUpdate();
+    const newer = await planUpdate("Awaiting approval");
     await page.goto(older);
     await expect(ui.status).toHaveText("Stale");
+
+    const reviewer = new ConsolePage(await addUser("reviewer", { sandbox: "deployer" }));
+    await reviewer.page.goto(newer);
+    await expect(reviewer.page.getByRole("row", { name: /volume.*size/ })).toHaveText(/100.*200/);
+    await expect(reviewer.page.getByRole("region", { name: "Hooks" })).toContainText("Passed");
+    expect(await reviewer.page.content()).not.toContain(password);
+    await reviewer.button("Approve").click();
+    await expect(reviewer.status).toHaveText("Ready to review");
     await page.goto(newer);
-    await expect(page.getByRole("row", { name: /volume.*size/ })).toHaveText(/100.*200/);
-    expect(await page.content()).not.toContain(password);
   });
 
   await test.step("it is applied, and the history says by whom", async () => {
     await ui.button("Apply").click();
     await expect(ui.status).toHaveText("Deployed");
     await page.getByRole("tab", { name: "History" }).click();
-    await expect(page.getByRole("row", { name: "Succeeded" }).first()).toContainText(/V4.*admin|admin.*V4/s);
+    const applied = page.getByRole("row", { name: "Succeeded" }).first();
+    await expect(applied).toContainText(/V4.*admin|admin.*V4/s);
+    await expect(applied).toContainText("Planned by admin, approved by reviewer");
     await page.goto(`${template.split("?")[0]}?tab=versions`);
     await expect(page.getByRole("row", { name: /V3.*More room for orders.*admin/ })).toBeVisible();
   });

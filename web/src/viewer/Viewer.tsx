@@ -1,7 +1,7 @@
 import { type NodeProps, useStore } from "@xyflow/react";
-import { type KeyboardEvent, useContext, useMemo, useRef, useState } from "react";
+import { type KeyboardEvent, useContext, useEffect, useMemo, useRef, useState } from "react";
 import { Canvas } from "../canvas/Canvas";
-import { type Diagram, type DiagramNode, isStack } from "../canvas/diagram";
+import { type Box, type Diagram, type DiagramNode, isStack } from "../canvas/diagram";
 import type { ElementNode, NoteNode } from "../canvas/elements";
 import { Icon, IconButton } from "../canvas/Icon";
 import { say } from "../canvas/messages";
@@ -13,10 +13,13 @@ import { exportDiagram } from "../canvas/view";
 import { inside } from "./inside";
 import { RemarkBadges, RemarkPanel } from "./Remarks";
 import { Trail } from "./Trail";
+import { useRevealed } from "./useRevealed";
 
 export interface Shown {
   diagram: Diagram;
   selected: ReadonlySet<string>;
+  /** A fresh copy of a node's box, each time that the page asks to go to it. */
+  revealed?: Box;
 }
 
 const nodeTypes = {
@@ -73,6 +76,9 @@ export function Viewer({ shown, onEnter }: Props) {
     () => ({ get: () => shown.state.selected, set: (selected) => shown.set({ selected }) }),
     [shown],
   );
+  const revealed = useSlice(shown, (state) => state.revealed);
+  useEffect(() => revealed && setEntered(undefined), [revealed]);
+  useRevealed(trail.length === 0 ? revealed : undefined);
   const size = useStore((state) => `${state.width}x${state.height}`);
   const fitOn = useMemo(() => [diagram, size], [diagram, size]);
 
@@ -82,6 +88,7 @@ export function Viewer({ shown, onEnter }: Props) {
     );
   const goTo = (stack?: DiagramNode) => {
     setEntered(stack?.id);
+    shown.set({ revealed: undefined });
     selection.set(new Set());
     frame.current?.focus({ preventScroll: true });
   };

@@ -1,5 +1,5 @@
 // The read-only diagram. It mounts on every <div data-viewer="ID">, where ID names a JSON script of {diagram, marks}.
-// The div listens for "diagram:marks" and "diagram:load", and emits "diagram:select".
+// The div listens for "diagram:marks", "diagram:load" and "diagram:reveal", and emits "diagram:select".
 import { ReactFlowProvider } from "@xyflow/react";
 import { createRoot } from "react-dom/client";
 import { completed, type Diagram, type Marks } from "../canvas/diagram";
@@ -34,6 +34,11 @@ function mount(element: HTMLElement): () => void {
   const { signal } = mounted;
   element.addEventListener("diagram:marks", (event) => mark((event as CustomEvent<Marks>).detail), { signal });
   element.addEventListener("diagram:load", (event) => load((event as CustomEvent<Content>).detail), { signal });
+  const reveal = (wanted: string) => {
+    const node = shown.state.diagram.nodes.find(({ id }) => id === wanted);
+    if (node) shown.set({ selected: new Set([node.id]), revealed: { ...node.box } });
+  };
+  element.addEventListener("diagram:reveal", (event) => reveal((event as CustomEvent<string>).detail), { signal });
 
   let announced: string | undefined;
   shown.subscribe(() => {
