@@ -2,6 +2,7 @@ package catalog
 
 import (
 	"cmp"
+	"maps"
 	"slices"
 	"strings"
 	"sync"
@@ -60,13 +61,32 @@ func (c *Catalog) With(providers ...Added) *Catalog {
 	extended := *c
 	extended.shelves = nil
 	for _, added := range providers {
-		added.Schema = sync.OnceValue(added.Schema)
-		s := &shelf{Added: added, provider: c.localProvider(added), builtin: c}
-		s.entries, s.nouns, s.elements = sync.OnceValue(s.list), sync.OnceValue(s.indexNouns), sync.OnceValue(s.indexElements)
-		extended.shelves = append(extended.shelves, s)
+		extended.shelves = append(extended.shelves, c.newShelf(added))
 	}
 	slices.SortFunc(extended.shelves, func(a, b *shelf) int { return cmp.Compare(a.Name, b.Name) })
 	return &extended
+}
+
+// WithVersion returns a catalog in which the added provider of a source has the types of another of its versions.
+func (c *Catalog) WithVersion(source, version string, described *schema.Provider) *Catalog {
+	changed := *c
+	changed.shelves = slices.Clone(c.shelves)
+	for i, s := range c.shelves {
+		if s.Source == source {
+			changed.shelves[i] = s.builtin.newShelf(Added{
+				Name: s.Name, Source: source, Version: version, Schema: func() *schema.Provider { return described },
+				Resources: slices.Sorted(maps.Keys(described.Resources)), DataSources: slices.Sorted(maps.Keys(described.DataSources)),
+			})
+		}
+	}
+	return &changed
+}
+
+func (c *Catalog) newShelf(added Added) *shelf {
+	added.Schema = sync.OnceValue(added.Schema)
+	s := &shelf{Added: added, provider: c.localProvider(added), builtin: c}
+	s.entries, s.nouns, s.elements = sync.OnceValue(s.list), sync.OnceValue(s.indexNouns), sync.OnceValue(s.indexElements)
+	return s
 }
 
 // localProvider gives a source one name in a configuration, and a name one source.

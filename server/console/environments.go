@@ -48,11 +48,14 @@ func (c *Console) environmentOf(e echo.Context) (model.Environment, error) {
 }
 
 func (c *Console) listEnvironments(e echo.Context) error {
-	list, err := c.services.Environments.List(asking(e))
+	const perPage = 50
+	ctx, who := asking(e)
+	search := e.QueryParam("q")
+	page, err := c.services.Environments.Search(ctx, who, search, pagingOf(e, perPage))
 	if err != nil {
 		return err
 	}
-	return c.render(e, http.StatusOK, views.EnvironmentList(list))
+	return c.renderPart(e, views.EnvironmentResults(search, page), views.EnvironmentList(search, page))
 }
 
 func (c *Console) showNewEnvironment(e echo.Context) error {

@@ -43,8 +43,13 @@ func moduleLimit(e echo.Context) views.FileLimit {
 	return views.FileLimit{Bytes: modules.MaxSize, Message: lang(e).Error(modules.TooLarge())}
 }
 
+// postedVersion takes a version as Git tags spell it too.
+func postedVersion(e echo.Context) string {
+	return strings.TrimPrefix(strings.TrimSpace(posted(e, "version")), "v")
+}
+
 func postedModuleVersion(e echo.Context) (modules.Upload, error) {
-	upload := modules.Upload{Version: strings.TrimSpace(posted(e, "version")), Description: posted(e, "version_description")}
+	upload := modules.Upload{Version: postedVersion(e), Description: posted(e, "version_description")}
 	file, err := postedFile(e, "file")
 	if file != nil {
 		upload.File = *file

@@ -124,7 +124,7 @@ func postedBinary(e echo.Context) *providers.Binary {
 
 func postedProviderVersion(e echo.Context) providers.VersionRequest {
 	return providers.VersionRequest{
-		Version:     strings.TrimPrefix(strings.TrimSpace(posted(e, "version")), "v"),
+		Version:     postedVersion(e),
 		Description: strings.TrimSpace(posted(e, "version_description")), FunctionGraphURN: strings.TrimSpace(posted(e, "function_graph_urn")),
 		Binary: postedBinary(e),
 	}

@@ -70,3 +70,15 @@ keyless,a6,cn-north-4,,deploy
 	refused(t, errOf(f.Import(ctx, model.Actor{ID: "2"}, csv("name\nmine\n"))), "auth.admin_required")
 	require.Len(t, must(f.List(ctx, admin)), 2)
 }
+
+func TestManyEnvironmentsAreSearchedAPageAtATime(t *testing.T) {
+	f, ctx := setup(t), t.Context()
+	made := must(f.CreateSimulatedGrid(ctx, admin, model.Grid{Prefix: "sim", Accounts: 3, Regions: []string{"cn-north-4", "cn-east-3"}, Folder: "Shop"}))
+	page := must(f.Search(ctx, admin, " shop  EAST ", model.Paging{Number: 2, Size: 2}))
+	require.Equal(t, 3, page.Total)
+	require.Len(t, page.Items, 1)
+	require.Equal(t, "sim-03-cn-east-3", page.Items[0].Name)
+	require.Empty(t, must(f.Search(ctx, admin, "", model.Paging{Number: 9})).Items)
+	viewer := model.Actor{ID: "3", Name: "viewer", Roles: map[string]model.Role{made[0].ID: model.Viewer}}
+	require.Equal(t, 1, must(f.Search(ctx, viewer, "sim", model.Paging{})).Total)
+}

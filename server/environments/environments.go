@@ -6,6 +6,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -74,6 +75,19 @@ func (s *Service) List(ctx context.Context, actor model.Actor) ([]model.Environm
 		environments = append(environments, environment)
 	}
 	return environments, nil
+}
+
+// Search returns a page of List: those whose name, description, account, region and folder hold every word.
+func (s *Service) Search(ctx context.Context, actor model.Actor, words string, paging model.Paging) (model.Page[model.Environment], error) {
+	all, err := s.List(ctx, actor)
+	wanted := strings.Fields(strings.ToLower(words))
+	found := slices.DeleteFunc(all, func(e model.Environment) bool {
+		text := strings.ToLower(strings.Join([]string{e.Name, e.Description, e.Account, e.Region, e.Folder}, " "))
+		return slices.ContainsFunc(wanted, func(word string) bool { return !strings.Contains(text, word) })
+	})
+	paging = paging.Normalized()
+	first := min(paging.Offset(), len(found))
+	return model.Page[model.Environment]{Items: found[first:min(first+paging.Size, len(found))], Total: len(found), Paging: paging}, err
 }
 
 // Get returns one environment.

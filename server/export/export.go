@@ -32,6 +32,8 @@ type notes struct {
 	Huawei, Kubernetes bool
 	// Unmanaged lists the Kubernetes objects that the state holds and the configuration does not.
 	Unmanaged []string
+	// Private holds the versions of the private providers in use, by name.
+	Private map[string]string
 }
 
 type object = map[string]any
@@ -61,6 +63,7 @@ func Folder(bundle execution.Bundle, pins map[string]string, state []byte, regio
 		return nil, err
 	}
 	f.settleProviders(pins, region)
+	f.notePrivate(bundle, parsed, pins)
 	if f.state != nil {
 		f.files["terraform.tfstate"] = encode(f.state)
 	}

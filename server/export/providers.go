@@ -11,6 +11,7 @@ import (
 	"github.com/hashicorp/hcl/v2"
 
 	"stackwright/server/engine"
+	"stackwright/server/execution"
 	"stackwright/server/provider/huawei"
 )
 
@@ -64,6 +65,16 @@ func (f *folder) settleProviders(pins map[string]string, region string) {
 		}
 	}
 	f.lock(pins)
+}
+
+// notePrivate passes over the pins of providers that the stack no longer uses.
+func (f *folder) notePrivate(bundle execution.Bundle, state *engine.State, pins map[string]string) {
+	f.notes.Private = map[string]string{}
+	for source, version := range pins {
+		if name, private := engine.PrivateName(source); private && execution.PrivateVersion(source, bundle, state, pins) != "" {
+			f.notes.Private[name] = version
+		}
+	}
 }
 
 func isHuawei(r engine.Requirement) bool { return engine.CanonicalSource(r.Source) == huawei.Source }

@@ -10,13 +10,17 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"os/exec"
 	"path/filepath"
+	"regexp"
 	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/require"
 
+	"stackwright/server/archive"
 	"stackwright/server/engine"
+	"stackwright/server/engine/process"
 	"stackwright/server/model"
 	"stackwright/server/problem"
 	"stackwright/server/providers"
@@ -41,19 +45,19 @@ func must[T any](value T, err error) T {
 
 func errorOf[T any](_ T, err error) error { return err }
 
-func randomProvider(t *testing.T) []byte {
-	found := must(filepath.Glob(filepath.Join(testkit.ProviderMirror(t), "*/hashicorp/random/*", engine.Platform, "terraform-provider-*")))
+func mirrored(t *testing.T, name string) []byte {
+	found := must(filepath.Glob(filepath.Join(testkit.ProviderMirror(t), "*/hashicorp", name, "*", engine.Platform, "terraform-provider-*")))
 	require.NotEmpty(t, found)
 	return must(os.ReadFile(found[0]))
 }
 
 func zipOf(files map[string][]byte) []byte {
 	var packed bytes.Buffer
-	archive := zip.NewWriter(&packed)
+	writer := zip.NewWriter(&packed)
 	for name, content := range files {
-		must(must(archive.CreateHeader(&zip.FileHeader{Name: name})).Write(content))
+		must(must(writer.CreateHeader(&zip.FileHeader{Name: name})).Write(content))
 	}
-	_ = archive.Close()
+	_ = writer.Close()
 	return packed.Bytes()
 }
 
@@ -80,7 +84,7 @@ output "pet" { value = random_pet.pet.id }
 // The server has no mirror and is offline, so the provider can come only from the upload.
 func TestARealProviderUploadedAsAPrivateOneDeploysAndIsDeleted(t *testing.T) {
 	t.Parallel()
-	s, ctx, program := servertest.Start(t), t.Context(), randomProvider(t)
+	s, ctx, program := servertest.Start(t), t.Context(), mirrored(t, "random")
 	cache := filepath.Join(s.Config.Engine.CacheDir, "private")
 	proposal := func(name string, environment model.Environment, fileName, text string) model.Proposal {
 		return model.Proposal{Name: name, EnvironmentID: environment.ID, TemplateID: s.Upload(t, name+fileName, text).ID}
@@ -133,6 +137,8 @@ outputs: {pet: {value: {get_attribute: [pet, id]}}}
 	require.Equal(t, map[string]string{dice: "1.1.0"}, plan.Providers)
 	drawn := s.Apply(t, plan).Stack
 	require.Len(t, pet(drawn), 4)
+	requireExportWorks(t, must(s.Stacks.Export(ctx, s.Admin, fromHCL.ID)), program)
+	requireExportWorks(t, must(s.Stacks.Export(ctx, s.Admin, drawn.ID)), program)
 
 	require.NoError(t, os.RemoveAll(cache))
 	simulated := s.Deploy(t, model.Proposal{Name: "rehearsed", EnvironmentID: s.Sandbox.ID, TemplateID: hcl.TemplateID}).Stack
@@ -154,6 +160,48 @@ outputs: {pet: {value: {get_attribute: [pet, id]}}}
 	require.Empty(t, must(os.ReadDir(cache)))
 }
 
+// requireExportWorks does as an export's README says, with OpenTofu kept to that one folder of providers.
+func requireExportWorks(t *testing.T, export model.File, program []byte) {
+	dir, files := t.TempDir(), must(archive.Unpack(export.Name, export.Content))
+	place := regexp.MustCompile("`(terraform.d/plugins/.+)`").FindSubmatch(files["README.md"])
+	require.NotNil(t, place, "the README says where the binary goes")
+	files[strings.Replace(string(place[1]), "OS_ARCH", engine.Platform, 1)] = program
+	for name, content := range files {
+		require.NoError(t, os.MkdirAll(filepath.Dir(filepath.Join(dir, name)), 0o700))
+		require.NoError(t, os.WriteFile(filepath.Join(dir, name), content, 0o700))
+	}
+	for _, args := range [][]string{{"init", "-plugin-dir=terraform.d/plugins"}, {"plan", "-detailed-exitcode"}} {
+		command := exec.CommandContext(t.Context(), testkit.Tool(t, "tofu"), args...)
+		command.Dir, command.Env = dir, process.BaseEnv(dir, os.TempDir())
+		output, err := command.CombinedOutput()
+		require.NoError(t, err, "%s", output)
+	}
+}
+
+// The second version is another provider altogether, so it has none of the first one's types.
+func TestABlueprintGoesBackToThePrivateVersionThatItWasDeployedWith(t *testing.T) {
+	t.Parallel()
+	s, ctx := servertest.Start(t), t.Context()
+	proposal := func(stackID, fileName, node string) model.Proposal {
+		text := "tosca_definitions_version: huaweicloud_tosca_version_1_0\nnode_templates:\n  " + node
+		return model.Proposal{Name: "drawn", StackID: stackID, EnvironmentID: s.Sandbox.ID, TemplateID: s.Upload(t, fileName, text).ID}
+	}
+	must(s.Providers.CreatePrivate(ctx, s.Admin, providers.PrivateRequest{Name: "dice", First: providers.VersionRequest{Version: "1.0.0+a", Binary: upload(mirrored(t, "random"), "")}}))
+	stack := s.Deploy(t, proposal("", "first.yaml", "pet: {type: Provider.private-dice.random_pet}")).Stack
+	must(s.Providers.CreatePrivateVersion(ctx, s.Admin, "dice", providers.VersionRequest{Version: "2.0.0", Binary: upload(mirrored(t, "local"), "")}))
+	first := map[string]string{dice: "1.0.0+a"}
+	require.Equal(t, first, s.Replan(t, model.Replan{StackID: stack.ID}).Providers)
+	require.Equal(t, first, s.PlanDeletion(t, stack.ID).Providers)
+
+	s.Simulate(t, model.Simulation{Failures: []model.FailureRule{{Match: "huaweicloud_vpc"}}})
+	update := s.Plan(t, proposal(stack.ID, "second.yaml", "network: {type: HuaweiCloud.VPC.VPC, properties: {cidr: 10.0.0.0/16}}"))
+	must(s.Stacks.Apply(ctx, s.Admin, update.ID, stacks.ApplyOptions{ConfirmDestructive: true}))
+	require.Equal(t, model.DeploymentFailed, s.Settle(t, stack.ID).Stack.Status)
+	must(s.Stacks.Rollback(ctx, s.Admin, stack.ID))
+	require.Equal(t, model.RollbackComplete, s.Settle(t, stack.ID).Stack.Status)
+	require.NoError(t, s.Providers.DeletePrivateVersion(ctx, s.Admin, "dice", "2.0.0"), "the stack never moved to it")
+}
+
 // header is the start of an ELF program for a machine.
 func header(machine elf.Machine) []byte {
 	start := elf.Header64{Type: uint16(elf.ET_EXEC), Machine: uint16(machine), Version: 1}
@@ -171,9 +219,9 @@ func TestABadPrivateProviderIsRefusedAndLeavesNothing(t *testing.T) {
 	mac := append([]byte("\xcf\xfa\xed\xfe\x0c\x00\x00\x01"), make([]byte, 24)...)
 	packed := zipOf(map[string][]byte{`dist\Terraform-Provider-dice.EXE`: foreign})
 	var swollen bytes.Buffer
-	archive := zip.NewWriter(&swollen)
-	must(must(archive.CreateRaw(&zip.FileHeader{Name: "terraform-provider-dice", CompressedSize64: 64, UncompressedSize64: providers.MaxBinarySize + 1})).Write(foreign))
-	require.NoError(t, archive.Close())
+	writer := zip.NewWriter(&swollen)
+	must(must(writer.CreateRaw(&zip.FileHeader{Name: "terraform-provider-dice", CompressedSize64: 64, UncompressedSize64: providers.MaxBinarySize + 1})).Write(foreign))
+	require.NoError(t, writer.Close())
 	cases := []struct {
 		request     providers.PrivateRequest
 		code, field string

@@ -9,15 +9,18 @@ import (
 	"stackwright/store"
 )
 
-// parse reads a configuration's source. One that is stored gets the very modules that it was made with. A new one
-// gets the library's, and its stack's copy of any that has been deleted.
-func (s *Service) parse(ctx context.Context, origin *store.Configuration, kept []language.Module) (language.Template, problem.List, error) {
+// parse reads a configuration's source. One that is stored gets the very modules and private providers that it was
+// made with. A new one, whose payload is empty, gets the library's, and its stack's copy of any module that has been deleted.
+func (s *Service) parse(ctx context.Context, origin *store.Configuration, stored payload) (language.Template, problem.List, error) {
 	library, err := s.templates.Library(ctx)
+	if err == nil {
+		library.Types, err = s.withPrivateVersions(ctx, library.Types, stored.Bundle)
+	}
 	if err != nil {
 		return nil, nil, err
 	}
-	template, problems := language.Read(sourceOf(origin), library.Keeping(kept, true))
-	if origin.StackID == "" || len(kept) > 0 || !problems.HasErrors() {
+	template, problems := language.Read(sourceOf(origin), library.Keeping(stored.Modules, true))
+	if origin.StackID == "" || len(stored.Modules) > 0 || !problems.HasErrors() {
 		return template, problems, nil
 	}
 	stack, err := s.db.Stack(ctx, origin.StackID)

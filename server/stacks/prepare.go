@@ -49,8 +49,12 @@ func (s *Service) loadTemplate(ctx context.Context, actor model.Actor, stackID, 
 	return loaded, err
 }
 
-func (s *Service) read(ctx context.Context, origin store.Configuration, kept ...language.Module) (loadedTemplate, error) {
-	template, problems, err := s.parse(ctx, &origin, kept)
+func (s *Service) read(ctx context.Context, origin store.Configuration) (loadedTemplate, error) {
+	return s.readAsStored(ctx, origin, payload{})
+}
+
+func (s *Service) readAsStored(ctx context.Context, origin store.Configuration, stored payload) (loadedTemplate, error) {
+	template, problems, err := s.parse(ctx, &origin, stored)
 	if err != nil {
 		return loadedTemplate{}, err
 	}
@@ -141,7 +145,7 @@ func (s *Service) prepareAgain(ctx context.Context, stack *store.Stack, target e
 	if err != nil {
 		return configuration{}, err
 	}
-	template, err := s.read(ctx, *row, stored.Modules...)
+	template, err := s.readAsStored(ctx, *row, stored)
 	if err != nil {
 		return configuration{}, err
 	}

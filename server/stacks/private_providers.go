@@ -5,9 +5,11 @@ import (
 	"errors"
 	"slices"
 
+	"stackwright/server/catalog"
 	"stackwright/server/engine"
 	"stackwright/server/execution"
 	"stackwright/server/model"
+	"stackwright/server/problem"
 	"stackwright/store"
 )
 
@@ -67,4 +69,30 @@ func privateVersionsOf(ctx context.Context, db *store.Store, stack *store.Stack,
 		}
 	}
 	return versions, nil
+}
+
+// withPrivateVersions gives a compiled blueprint the versions of private providers that it was made with, which the
+// palette may have left behind. For one that has been deleted since, the palette's stays.
+func (s *Service) withPrivateVersions(ctx context.Context, types *catalog.Catalog, compiled execution.Bundle) (*catalog.Catalog, error) {
+	for _, used := range compiled.Providers {
+		name, private := engine.PrivateName(used.Source)
+		superseded := func(offered catalog.ProviderName) bool {
+			return offered.Source == used.Source && offered.Version != used.Version
+		}
+		if !private || used.Version == "" || !slices.ContainsFunc(types.ProviderNames(), superseded) {
+			continue
+		}
+		release, err := s.runner.Private(ctx, name, used.Version)
+		if problem.AsRefusal(err) != nil {
+			continue
+		} else if err != nil {
+			return nil, err
+		}
+		described, err := release.Schema(ctx)
+		if err != nil {
+			return nil, err
+		}
+		types = types.WithVersion(used.Source, used.Version, &described.Provider)
+	}
+	return types, nil
 }

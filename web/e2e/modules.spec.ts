@@ -54,7 +54,7 @@ test("a module is uploaded, dropped from the palette, planned on its node and de
   await page.locator("input[type=file]").setInputFiles(file);
   await ui.button("Upload").click();
   await expect(page.getByText("Write the version as SemVer")).toBeVisible();
-  await ui.field("Version").fill("1.0.0");
+  await ui.field("Version").fill("v1.0.0");
   await page.locator("input[type=file]").setInputFiles(file);
   await ui.button("Upload").click();
   await expect(page.getByText("/team-network?version=1.0.0")).toBeVisible();
