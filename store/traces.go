@@ -25,6 +25,8 @@ type Trace struct {
 	Began, Recorded int64
 }
 
+const usualRating = "normal"
+
 // TraceFilter chooses traces. An empty field lets all through.
 type TraceFilter struct {
 	Text                                                  string
@@ -55,7 +57,12 @@ func (s *Store) AppendTrace(ctx context.Context, trace Trace) error {
 
 // Traces returns matching traces, newest first, starting after the one numbered after, or at the newest if that is 0.
 func (s *Store) Traces(ctx context.Context, filter TraceFilter, after int64, limit int) ([]Trace, error) {
-	query := s.reader(ctx).Omit("words").Where(&Trace{
+	query := s.reader(ctx).Omit("words")
+	if filter.Rating == usualRating {
+		// The expression keeps SQLite off this column's index, which would lead it through nearly every row.
+		query, filter.Rating = query.Where("rating || '' = ?", usualRating), ""
+	}
+	query = query.Where(&Trace{
 		UserName: filter.UserName, Name: filter.Name, ResourceType: filter.ResourceType,
 		EnvironmentName: filter.EnvironmentName, Rating: filter.Rating,
 	})
