@@ -108,10 +108,12 @@ func TestAPrepaidChargeIsForItsWholeTerm(t *testing.T) {
 
 func TestRowsToFillFollowTheRowsThatTheBookHas(t *testing.T) {
 	const values = `{"flavor": "huge", "disks": [{"type": "SAS", "size": 2}]}`
-	_, toFill := estimateOf(t, changing("huaweicloud_vm.a", "create", "null", values, "{}"), changing("huaweicloud_vm.b", "create", "null", values, "{}"))
+	_, toFill := estimateOf(t, changing("huaweicloud_vm.a", "create", "null", values, "{}"), changing("huaweicloud_vm.b", "create", "null", values, "{}"),
+		changing("huaweicloud_vpc.a", "create", "null", "{}", "{}"))
 	assert.Equal(t, []model.PriceText{
 		{ResourceType: "huaweicloud_vm", Region: "north", Match: "flavor=huge", Billing: "pay-per-use", Per: "hour"},
 		{ResourceType: "huaweicloud_vm", Region: "north", Component: "disks", Match: "disks.type=SAS", Quantity: "disks.size", Billing: "pay-per-use", Per: "month"},
+		{ResourceType: "huaweicloud_vpc", Billing: "free"},
 	}, toFill.texts())
 }
 

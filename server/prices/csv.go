@@ -46,8 +46,9 @@ var sample = sync.OnceValue(func() book {
 type bookFile struct {
 	prices   []model.Price
 	currency string
-	blank    int
-	ignored  []string
+	// blank holds the scopes of the rows that have no price.
+	blank   []string
+	ignored []string
 }
 
 func textIn(row spreadsheet.Row) model.PriceText {
@@ -78,7 +79,7 @@ func readBook(content io.Reader, mark DecimalMark, currency string) (bookFile, e
 		reader := rowReader{currency: file.currency, mark: mark}
 		price := reader.read(textIn(row))
 		if len(reader.faults) == 1 && reader.faults[0].message.Code == "prices.no_price" {
-			file.blank++
+			file.blank = append(file.blank, scopeOf(price))
 			continue
 		}
 		if scope := scopeOf(price); len(reader.faults) == 0 && lines[scope] > 0 {

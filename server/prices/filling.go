@@ -16,9 +16,18 @@ var (
 	countingAttributes = []string{"initial_node_count", "size", "bandwidth.size"}
 )
 
+// freeInRFS are the types that RFS quotes as free. Their rows are suggested as such, and count once they are imported.
+var freeInRFS = strings.Fields(`vpc vpc_subnet networking_secgroup iec_security_group obs_bucket obs_bucket_replication
+	elb_listener elb_monitor elb_pool elb_member dns_zone enterprise_project er_instance lts_group smn_topic smn_subscription
+	cc_connection cc_network_instance antiddos_basic dws_ext_data_source dws_snapshot
+	cnad_advanced_policy cnad_advanced_black_white_list cnad_advanced_protected_object`)
+
 // rowToFill suggests the row that would price a component, in the manner of the rows that it has.
 // It gives a reason instead where the plan withholds what the row would have to ask for.
 func (c *component) rowToFill(resource subject) (model.Price, problem.Message) {
+	if name, huawei := strings.CutPrefix(resource.resourceType, "huaweicloud_"); huawei && len(c.shapes) == 0 && slices.Contains(freeInRFS, name) {
+		return model.Price{ResourceType: resource.resourceType, Mode: model.Free}, problem.Message{}
+	}
 	row := model.Price{
 		ResourceType: resource.resourceType, Component: c.name,
 		Mode: cmp.Or(resource.billing.mode, model.PayPerUse), Period: cmp.Or(resource.billing.period, model.PerHour),

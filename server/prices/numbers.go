@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/shopspring/decimal"
+	"golang.org/x/text/width"
 
 	"stackwright/server/problem"
 )
@@ -32,7 +33,7 @@ var (
 		DecimalComma: regexp.MustCompile(`^((\d+|[1-9]\d{0,2}([.'’\p{Zs}]\d{3})+)(,\d+)?|,\d+|\d(,\d+)?[eE][-+]?\d\d?)$`),
 	}
 	currencySigns = map[string][]string{
-		"CNY": {"CN¥", "¥", "￥", "元", "RMB"}, "JPY": {"¥", "￥"}, "USD": {"US$", "$"}, "HKD": {"HK$", "$"}, "SGD": {"S$", "$"}, "EUR": {"€"}, "GBP": {"£"},
+		"CNY": {"CN¥", "¥", "元", "RMB"}, "JPY": {"¥"}, "USD": {"US$", "$"}, "HKD": {"HK$", "$"}, "SGD": {"S$", "$"}, "EUR": {"€"}, "GBP": {"£"},
 	}
 )
 
@@ -100,13 +101,16 @@ func plainly(number decimal.Decimal) string {
 
 // bareAmount drops the currency's own code or sign. Any other currency's stays, and makes the text no number.
 func bareAmount(text, currency string) string {
+	text = width.Fold.String(text)
 	for _, sign := range append([]string{currency}, currencySigns[currency]...) {
 		text = strings.TrimSuffix(strings.TrimPrefix(text, sign), sign)
 	}
 	return strings.TrimSpace(text)
 }
 
-func barePercent(text string) string { return strings.TrimSpace(strings.TrimRight(text, "%％")) }
+func barePercent(text string) string {
+	return strings.TrimSpace(strings.TrimSuffix(width.Fold.String(text), "%"))
+}
 
 func clipped(text string) string {
 	if letters := []rune(text); len(letters) > longestNumber {

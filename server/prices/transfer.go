@@ -53,7 +53,7 @@ func (s *Service) Import(ctx context.Context, actor model.Actor, content io.Read
 }
 
 func merge(ctx context.Context, tx *store.Store, file bookFile, replace bool) (model.PriceImport, error) {
-	done := model.PriceImport{Blank: file.blank, Ignored: file.ignored}
+	done := model.PriceImport{Blank: len(file.blank), Ignored: file.ignored}
 	rows, rowsErr := tx.Prices(ctx)
 	code, codeErr := currencyOf(ctx, tx)
 	if err := errors.Join(rowsErr, codeErr); err != nil {
@@ -83,6 +83,12 @@ func merge(ctx context.Context, tx *store.Store, file bookFile, replace bool) (m
 			row.ID, going = old.ID, append(going, old.ID)
 		}
 		coming = append(coming, row)
+	}
+	if file.currency == code {
+		// A price left blank by mistake must not delete the one in the book.
+		for _, scope := range file.blank {
+			delete(unmet, scope)
+		}
 	}
 	if replace {
 		done.Removed = len(unmet)

@@ -46,7 +46,7 @@ test("a plan is priced from the sample, then from rows that an admin fills in", 
   await ui.link("Import prices").click();
   await ui.chooseFile("prices.CSV", blank.replace(";hour;;", ";hour;ten;"));
   await ui.button("Import").click();
-  await expect(page.getByRole("alert")).toContainText(/line 2, column 8.*“ten” is not a number/i);
+  await expect(page.getByRole("alert")).toContainText("line 2:8 “ten” is not a number");
   await ui.chooseFile("prices.CSV", Buffer.from(blank.replace(";hour;;", ";hour;0,1;"), "utf16le"));
   await ui.button("Import").click();
   await expect(page.getByText("Imported: 1 added")).toBeVisible();
