@@ -62,7 +62,7 @@ func ManagementPage(credential model.ManagementCredential, form Form) templ.Comp
 				}
 				ctx = templ.InitializeContext(ctx)
 				if stored {
-					templ_7745c5c3_Err = deleteButton("remove-management", t(ctx, "console.connection.remove")).Render(ctx, templ_7745c5c3_Buffer)
+					templ_7745c5c3_Err = deleteButton("remove-management", t(ctx, "providers.remove")).Render(ctx, templ_7745c5c3_Buffer)
 					if templ_7745c5c3_Err != nil {
 						return templ_7745c5c3_Err
 					}
@@ -158,9 +158,9 @@ func ManagementPage(credential model.ManagementCredential, form Form) templ.Comp
 						return templ_7745c5c3_Err
 					}
 					var templ_7745c5c3_Var8 string
-					templ_7745c5c3_Var8, templ_7745c5c3_Err = templ.JoinStringErrs(t(ctx, "console.connection.remove_help"))
+					templ_7745c5c3_Var8, templ_7745c5c3_Err = templ.JoinStringErrs(t(ctx, "agencies.management_remove_help"))
 					if templ_7745c5c3_Err != nil {
-						return templ.Error{Err: templ_7745c5c3_Err, FileName: `agencies.templ`, Line: 35, Col: 49}
+						return templ.Error{Err: templ_7745c5c3_Err, FileName: `agencies.templ`, Line: 35, Col: 50}
 					}
 					_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var8))
 					if templ_7745c5c3_Err != nil {
@@ -172,7 +172,7 @@ func ManagementPage(credential model.ManagementCredential, form Form) templ.Comp
 					}
 					return nil
 				})
-				templ_7745c5c3_Err = confirmation("remove-management", ManagementURL+"/remove", t(ctx, "console.connection.remove_title", "name", title), t(ctx, "console.connection.remove")).Render(templ.WithChildren(ctx, templ_7745c5c3_Var7), templ_7745c5c3_Buffer)
+				templ_7745c5c3_Err = confirmation("remove-management", ManagementURL+"/remove", t(ctx, "agencies.management_remove"), t(ctx, "providers.remove")).Render(templ.WithChildren(ctx, templ_7745c5c3_Var7), templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
