@@ -82,7 +82,6 @@ var rules = []struct {
 		POST /designer/api/analysis {"text": "a: b"}
 		POST /designer/api/arrangement {"text": "a: b"}
 		POST /designer/api/form {"text": "a: b"}
-		POST /designer/api/presence {"templateId": "$template", "tab": "one"}
 		POST /editor/api/analysis {"files": {"main.tf": ""}}`},
 	{authors, `
 		GET /designer
@@ -91,6 +90,7 @@ var rules = []struct {
 		GET /editor/$hcl
 		POST /designer/api/versions {"name": "drawn", "text": "a: b"}
 		POST /editor/api/versions {"name": "written", "files": {"main.tf": ""}}
+		POST /designer/api/presence {"templateId": "$template", "tab": "one"}
 		POST /drafts/$template/discard
 		GET /templates/upload
 		POST /templates/upload @file=a: b
@@ -133,12 +133,15 @@ var rules = []struct {
 		GET /stacks/$stack?tab=drift
 		GET /stacks/$stack?tab=history
 		GET /stacks/$stack?tab=plans
+		GET /stacks/$stack?tab=state
 		GET /stacks/$stack?tab=settings
 		GET /stacks/$stack/events
 		GET /stacks/$stack/timeline/download
 		WS /stacks/$stack/live
 		GET /plans/$plan
-		WS /plans/$plan/live?state=AVAILABLE`},
+		GET /plans/$plan/cost
+		GET /plans/$plan/cost/unpriced
+		WS /plans/$plan/live?state=$planState`},
 	{deployers, `
 		GET /deploy?stack=$stack
 		GET /deploy/choices?environment=$simulated&type=HuaweiCloud.VPC.VPC.Id
@@ -167,7 +170,6 @@ var rules = []struct {
 		POST /stacks/$stack/settings deletionProtection=true
 		POST /stacks/$stack/delete`},
 	{admins, `
-		GET /stacks/$stack?tab=state
 		POST /stacks/$stack/export
 		POST /stacks/$stack/states/1/download
 		POST /stacks/$stack/states/1/restore confirm=true`},
@@ -259,7 +261,7 @@ var rules = []struct {
 		GET /modules
 		GET /modules/part
 		GET /modules/part?tab=versions
-		GET /modules/part/download
+		GET /modules/part/download?version=1.0.0
 		GET /providers/private
 		GET /providers/private/dice`},
 	{admins, `
@@ -289,6 +291,34 @@ var rules = []struct {
 		POST /providers/private/dice/description
 		POST /providers/private/dice/versions/1.0.0/delete
 		POST /providers/private/dice/delete`},
+
+	// Prices, webhooks and the audit trail.
+	{signedIn, `
+		GET /prices
+		GET /prices?book=sample
+		GET /prices/export`},
+	{admins, `
+		GET /prices/import
+		POST /prices/import @file=price
+		POST /prices/currency currency=EUR
+		GET /prices/new
+		POST /prices/new
+		GET /prices/$price
+		POST /prices/$price
+		POST /prices/$price/delete
+		GET /webhooks
+		GET /webhooks/new
+		POST /webhooks/new
+		GET /webhooks/$webhook
+		GET /webhooks/$webhook/edit
+		POST /webhooks/$webhook/edit
+		POST /webhooks/$webhook/test
+		POST /webhooks/$webhook/redeliver delivery=$delivery
+		POST /webhooks/$webhook/rotate rotations=0
+		POST /webhooks/$webhook/enable enabled=false
+		POST /webhooks/$webhook/delete
+		GET /audit
+		GET /audit/export`},
 
 	// These end the session of whoever makes them.
 	{signedIn, `

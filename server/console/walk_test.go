@@ -90,6 +90,7 @@ func routeFinder(routes []*echo.Route) func(method, address string) string {
 
 var (
 	linkOffered   = regexp.MustCompile(`(?:<a [^>]*href|hx-get)="(/[^"]*)"`)
+	disabledForm  = regexp.MustCompile(`<form[^>]*>\s*<input[^>]*>\s*<fieldset[^>]* disabled`)
 	changeOffered = regexp.MustCompile(`(?:method="post" action|hx-post|formaction)="(/[^"]*)"`)
 )
 
@@ -115,7 +116,8 @@ func TestEveryRouteKeepsToItsRule(t *testing.T) {
 		if !slices.Contains(viewers, name) {
 			assert.Empty(t, hiddenName.FindString(got.body), "%s is told too much by %s", name, p.line)
 		}
-		assert.False(t, strings.Contains(got.body, hiddenSecret), "%s is shown a secret by %s", name, p.line)
+		askedToSee := name == "admin" && p.method == http.MethodPost && got.header.Get("Content-Disposition") != ""
+		assert.True(t, askedToSee || !strings.Contains(got.body, hiddenSecret), "%s is shown a secret by %s", name, p.line)
 		return got
 	}
 	mustAdmit := func(name string, p probe) reply {
@@ -150,7 +152,7 @@ func TestEveryRouteKeepsToItsRule(t *testing.T) {
 	inVain := map[string]string{}
 	for _, p := range probes {
 		for i := 0; i < len(p.who) && reads(p); i++ {
-			page := mustAdmit(p.who[i], p).body
+			page := disabledForm.ReplaceAllString(mustAdmit(p.who[i], p).body, "")
 			// The outsider's pages lead to their own objects, of which the rules say nothing.
 			name := strings.Replace(p.who[i], "outsider", "deployer", 1)
 			for method, offered := range map[string]*regexp.Regexp{http.MethodGet: linkOffered, http.MethodPost: changeOffered} {
@@ -163,7 +165,9 @@ func TestEveryRouteKeepsToItsRule(t *testing.T) {
 			}
 		}
 	}
-	assert.Empty(t, inVain, "pages offer what would be refused")
+	for offer, page := range inVain {
+		t.Errorf("%s offers what would be refused to %s", page, offer)
+	}
 	for _, p := range probes {
 		if !reads(p) {
 			mustAdmit(p.who[0], p)

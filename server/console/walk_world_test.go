@@ -1,6 +1,8 @@
 package console_test
 
 import (
+	"net/http"
+	"net/http/httptest"
 	"net/url"
 	"regexp"
 	"strings"
@@ -14,6 +16,7 @@ import (
 	"stackwright/server/servertest"
 	"stackwright/static"
 	"stackwright/store"
+	"stackwright/views"
 )
 
 // hiddenName is in the name of all that belongs to the walked environments, and of nothing else.
@@ -68,13 +71,19 @@ hook_result := {"is_passed": false, "err_msg": json.marshal(input)}`)},
 	}}))
 	must(s.Modules.Create(ctx, s.Admin, "part", "", &modules.Upload{Version: "1.0.0", File: model.File{Name: "part.zip", Content: []byte(zipped(t, "main.tf", `output "a" { value = 1 }`))}}))
 	must(s.Providers.CreatePrivate(ctx, s.Admin, providers.PrivateRequest{Name: "dice", First: providers.VersionRequest{Version: "1.0.0", FunctionGraphURN: "urn:fss:r:p:function:default:f"}}))
+	price := must(s.Prices.Create(ctx, s.Admin, model.PriceText{ResourceType: "huaweicloud_vpc", Billing: "prepaid", Per: "month", Price: "1"}))
+	receiver := httptest.NewServer(http.HandlerFunc(func(http.ResponseWriter, *http.Request) {}))
+	t.Cleanup(receiver.Close)
+	webhook, _, err := s.Webhooks.Create(ctx, s.Admin, model.WebhookSettings{Name: "classified-webhook", URL: receiver.URL + "/" + hiddenSecret, Kinds: []string{model.NoticeRunFinished}})
+	require.NoError(t, err)
 
 	w := &world{Server: s, visitors: map[string]*visitor{}, db: must(store.Open(ctx, s.Config.DataDir)), objects: map[string]string{
 		"simulated": simulated.ID, "real": connected.ID, "sandbox": s.Sandbox.ID,
 		"resource": url.Values{"type": {resource.Type}, "resource": {resource.ID}}.Encode(),
 		"template": template.ID, "hcl": s.Upload(t, "main.tf", `output "a" { value = 1 }`).ID,
 		"stack": walked.Stack.ID, "deployment": walked.Deployment.ID, "plan": plan.ID, "outpost": own.Stack.ID,
-		"hook": hook.ID,
+		"planState": url.QueryEscape(views.PlanState(plan.Plan)),
+		"hook":      hook.ID, "price": price.ID, "webhook": webhook.ID, "delivery": must(s.Webhooks.SendTest(ctx, s.Admin, webhook.ID)).ID,
 		"user": bystander.ID, "outsider": outsider.ID, "key": must(s.Auth.CreateKey(ctx, bystander, "classified-key")).ID,
 		"password": url.QueryEscape(servertest.AdminPassword), "asset": static.URL("logo.svg"),
 	}}
