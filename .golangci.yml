@@ -59,7 +59,7 @@ linters:
             - stackwright/server/engine/
         below-services:
           list-mode: lax
-          files: ["**/server/{execution,recovery,review,archive,hcl,language,export}/**", "!$test"]
+          files: ["**/server/{execution,recovery,review,archive,hcl,language,export,spreadsheet}/**", "!$test"]
           deny:
             - { pkg: stackwright/store, desc: only services use the store }
             - { pkg: stackwright/views, desc: only adapters word messages }
@@ -67,6 +67,7 @@ linters:
             - { pkg: stackwright/server/environments, desc: "services call these packages, and not the reverse" }
             - { pkg: stackwright/server/providers, desc: "services call these packages, and not the reverse" }
             - { pkg: stackwright/server/templates, desc: "services call these packages, and not the reverse" }
+            - { pkg: stackwright/server/modules, desc: "services call these packages, and not the reverse" }
             - { pkg: stackwright/server/stacks, desc: "services call these packages, and not the reverse" }
         adapters:
           list-mode: lax
