@@ -29,13 +29,13 @@ func failure(why problem.Message) error {
 // preview makes the target's plan, and leaves it waiting.
 func (l *leg) preview(ctx context.Context) error {
 	_, err := l.plan(ctx)
-	switch {
-	case errors.Is(err, errStopping):
-		return err
-	case err != nil:
-		return l.end(ctx, err)
+	if err == nil {
+		err = l.enter(ctx, model.StepPlanned, problem.Message{})
 	}
-	return l.enter(ctx, model.StepPlanned, problem.Message{})
+	if err == nil || errors.Is(err, errStopping) {
+		return nil
+	}
+	return l.end(ctx, err)
 }
 
 // run takes the target to its end. It fails only when that cannot be stored.

@@ -115,7 +115,7 @@ func (r *rollout) preview(ctx context.Context, waiting []store.SetTarget) error 
 	for _, target := range waiting {
 		group.Go(func() error { return (&leg{r, target}).preview(planning) })
 	}
-	if err := group.Wait(); err != nil && !errors.Is(err, errStopping) {
+	if err := group.Wait(); err != nil {
 		return err
 	}
 	return r.change(ctx, func(tx *store.Store, o *operation) error {

@@ -113,7 +113,7 @@ func (s *Service) Resume(ctx context.Context, actor model.Actor, operationID str
 		if err := mustHaveRoom(ctx, tx, o.set); err != nil {
 			return err
 		}
-		o.Status, o.StatusMessage, o.QueuedAt, o.FinishedAt = string(model.OperationQueued), store.Message{}, store.Now(), nil
+		o.Status, o.StatusMessage, o.QueuedAt = string(model.OperationQueued), store.Message{}, store.Now()
 		o.Preview, o.StartedBy, o.StartedByID = preview && !o.KeepResources, actor.Name, actor.ID
 		if err := o.retry(ctx, tx); err != nil {
 			return err
@@ -133,10 +133,12 @@ func mustBeResumable(set *store.StackSet, row *store.SetOperation, targets []sto
 // retry has every target that is not complete wait again. One that never started keeps its plan, unless the
 // instance has been changed since.
 func (o *operation) retry(ctx context.Context, tx *store.Store) error {
+	ended := orZero(o.FinishedAt)
+	o.FinishedAt = nil
 	keeps, exists := map[string]bool{}, map[string]bool{}
 	err := o.eachInstance(ctx, tx, func(target *store.SetTarget, instance *store.SetInstance) error {
 		exists[instance.ID] = true
-		keeps[instance.ID] = is(target, model.InstanceWaiting) || (is(target, model.InstanceCancelled) && instance.LatestOperationID == o.ID && !instance.OverridesAhead)
+		keeps[instance.ID] = is(target, model.InstanceWaiting) || (is(target, model.InstanceCancelled) && !instance.UpdatedAt.After(ended))
 		return nil
 	})
 	for i := range o.targets {

@@ -224,10 +224,13 @@ func masked(tfvars string, secret []string) string {
 	return result.String() + text[done:]
 }
 
+// loneReturns ends lines as the parser wants them, and moves no byte.
+var loneReturns = strings.NewReplacer("\r\n", "\r\n", "\r", "\n")
+
 // attributesOf decodes tfvars text that has been accepted, and lists its assignments in order.
 func attributesOf(tfvars string) (string, []*hclsyntax.Attribute) {
 	text, err := tosca.Decode([]byte(tfvars))
-	file, diagnostics := hclsyntax.ParseConfig([]byte(text), "", hcl.InitialPos)
+	file, diagnostics := hclsyntax.ParseConfig([]byte(loneReturns.Replace(text)), "", hcl.InitialPos)
 	if err != nil || diagnostics.HasErrors() {
 		return "", nil
 	}
