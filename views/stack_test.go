@@ -17,7 +17,7 @@ import (
 
 func inEnglish(t *testing.T, component templ.Component) string {
 	var html strings.Builder
-	require.NoError(t, component.Render(WithVisit(t.Context(), Visit{Lang: i18n.English}), &html))
+	require.NoError(t, component.Render(WithVisit(t.Context(), Visit{Lang: i18n.English, Actor: model.Actor{ID: "1", Admin: true}}), &html))
 	return html.String()
 }
 
