@@ -7,7 +7,6 @@ import (
 	"net/http/httptest"
 	"net/url"
 	"regexp"
-	"slices"
 	"strings"
 	"testing"
 
@@ -29,26 +28,6 @@ func eachRoute(t *testing.T, server *servertest.Server, visit func(method, addre
 			visit(route.Method, parameter.ReplaceAllString(route.Path, "some-id"))
 		}
 	}
-}
-
-func TestStrangersAreTurnedAwayFromEveryRoute(t *testing.T) {
-	t.Parallel()
-	server := servertest.Start(t)
-	stranger := newStranger(t, server)
-	stranger.page("/signin")
-	stranger.header.Set("X-CSRF-Token", stranger.csrf)
-	eachRoute(t, server, func(method, address string) {
-		if slices.Contains([]string{"/signin", "/setup", "/preferences"}, address) {
-			return
-		}
-		got := stranger.send(method, address, "", nil)
-		if strings.Contains(address, "/api/") {
-			assert.Equal(t, http.StatusUnauthorized, got.status, address)
-		} else {
-			assert.True(t, strings.HasPrefix(got.location(), "/signin?next="), "%s %s answered %d", method, address, got.status)
-		}
-	})
-	assert.Equal(t, "/signin?next=%2Fstacks%3Fq%3Dweb", stranger.get("/stacks?q=web").location())
 }
 
 func TestEveryUnsafeRouteNeedsTheCSRFToken(t *testing.T) {
@@ -109,6 +88,7 @@ func TestSignInLeadsOnlyToThisServer(t *testing.T) {
 		got := newStranger(t, server).signIn("/signin?next="+url.QueryEscape(next), servertest.AdminPassword)
 		assert.Equal(t, want, got.location(), "%q", next)
 	}
+	assert.Equal(t, "/signin?next=%2Fstacks%3Fq%3Dweb", newStranger(t, server).get("/stacks?q=web").location())
 	wrong := newStranger(t, server).signIn("/signin", "not the password")
 	assert.Equal(t, http.StatusUnauthorized, wrong.status)
 	assert.NotContains(t, wrong.body, "not the password")

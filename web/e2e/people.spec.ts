@@ -28,7 +28,10 @@ test("an admin gives roles in bulk, and they reach an open page at once", async 
 
   await bo.goto("/stacks");
   await page.getByRole("link", { name: "bo", exact: true }).click();
-  await page.getByRole("row", { name: /pipeline/ }).getByRole("button", { name: "Revoke" }).click();
+  await page
+    .getByRole("row", { name: /pipeline/ })
+    .getByRole("button", { name: "Revoke" })
+    .click();
   await page.getByRole("dialog").getByRole("button", { name: "Revoke" }).click();
   await expect(page.getByRole("row", { name: /pipeline/ })).toContainText("Revoked");
   await page.getByRole("button", { name: "Disable" }).click();
