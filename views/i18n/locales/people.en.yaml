@@ -127,3 +127,4 @@ people.viewer.no_stacks_help: "Stacks show here once someone deploys to an envir
 templates.in_use_elsewhere: "A stack uses this in an environment where you have no role. An admin can see which."
 feeds.in_use_elsewhere: "{{.name}} cannot be deleted: a stack uses its outputs in an environment where you have no role. An admin can see which."
 stacks.waiting_for_others: "Waiting for a free worker. Stacks in other environments are being deployed."
+people.no_role.environments: "An environment shows here once an admin gives you a role in it."

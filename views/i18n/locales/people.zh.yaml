@@ -127,3 +127,4 @@ people.viewer.no_stacks_help: "有人部署到你可查看的环境后，资源�
 templates.in_use_elsewhere: "某个资源栈正在使用它，而你在该资源栈所在的环境中没有角色。管理员可以查看具体是哪一个。"
 feeds.in_use_elsewhere: "无法删除 {{.name}}：某个资源栈正在使用它的输出，而你在该资源栈所在的环境中没有角色。管理员可以查看具体是哪一个。"
 stacks.waiting_for_others: "正在等待空闲的执行器。其他环境中的资源栈正在部署。"
+people.no_role.environments: "管理员为你分配角色后，相应的环境会显示在这里。"
