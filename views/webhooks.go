@@ -58,6 +58,11 @@ func watchedEnvironments(ctx context.Context, webhook model.Webhook, environment
 	return model.SomeNames(names)
 }
 
+func watchesOnlyDeleted(webhook model.Webhook, environments []model.Environment) bool {
+	return len(webhook.EnvironmentIDs) > 0 &&
+		!slices.ContainsFunc(environments, func(each model.Environment) bool { return slices.Contains(webhook.EnvironmentIDs, each.ID) })
+}
+
 func webhookURLControl(ctx context.Context, webhook model.Webhook) control {
 	address := control{
 		Name: "url", Label: t(ctx, "webhooks.url"), Type: "url", Secret: true, Mono: true, Required: webhook.ID == "",

@@ -6,6 +6,7 @@ import (
 	"context"
 	"errors"
 	"log/slog"
+	"strconv"
 	"time"
 
 	"github.com/google/uuid"
@@ -52,6 +53,24 @@ func (t *Trace) In(environmentID string) *Trace {
 func (t *Trace) With(namesAndValues ...string) *Trace {
 	for i := 0; i+1 < len(namesAndValues); i += 2 {
 		t.request[namesAndValues[i]] = namesAndValues[i+1]
+	}
+	return t
+}
+
+// WithList adds a list that may be too long for one value. It goes on in name_2, name_3 and so on.
+func (t *Trace) WithList(name string, items []string) *Trace {
+	field, parts := name, 1
+	for _, item := range items {
+		switch longer := t.request[field] + ", " + item; {
+		case t.request[field] == "":
+			t.request[field] = item
+		case len(longer) <= maxValue:
+			t.request[field] = longer
+		default:
+			parts++
+			field = name + "_" + strconv.Itoa(parts)
+			t.request[field] = item
+		}
 	}
 	return t
 }

@@ -6,7 +6,6 @@ import (
 	"maps"
 	"slices"
 	"strconv"
-	"strings"
 
 	"stackwright/server/audit"
 	"stackwright/server/model"
@@ -44,9 +43,8 @@ func grant(ctx context.Context, tx *store.Store, user *store.User, access model.
 		names[role] = append(names[role], environment.Name)
 	}
 	for role, field := range map[model.Role]string{"": "no_role_in", model.Viewer: "viewer_of", model.Deployer: "deployer_of"} {
-		if slices.Sort(names[role]); len(names[role]) > 0 {
-			trace.With(field, strings.Join(names[role], ", "))
-		}
+		slices.Sort(names[role])
+		trace.WithList(field, names[role])
 	}
 	return nil
 }

@@ -70,6 +70,21 @@ func TestAChangeOfRolesReachesOpenSessions(t *testing.T) {
 	assert.Contains(t, f.traces(t, "updateUserAccess"), "Bo Bo auth.admin_required")
 }
 
+func TestTheTrailNamesEachRoleGivenInBulk(t *testing.T) {
+	f, roles := setup(t), map[string]model.Role{}
+	for i := range 60 {
+		name := fmt.Sprintf("retail-account-%03d-cn-north-4", i)
+		f.environments(t, name)
+		roles[name] = model.Deployer
+	}
+	f.user(t, f.admin(t), "bo", model.Access{Roles: roles})
+	traces, err := f.store.Traces(t.Context(), store.TraceFilter{Name: "createUser"}, 0, 1)
+	require.NoError(t, err)
+	for name := range roles {
+		assert.Contains(t, traces[0].Request["deployer_of"]+traces[0].Request["deployer_of_2"], name)
+	}
+}
+
 func TestDisablingResettingAndRemoving(t *testing.T) {
 	f, ctx := setup(t), t.Context()
 	admin := f.admin(t)

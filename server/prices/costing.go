@@ -49,17 +49,14 @@ func (c *costing) side(resource plannedResource, values attributes) sideCost {
 	}
 	side, priced := sideCost{Cost: &model.Cost{}, yearly: yearlyCost{}}, subjectOf(resource.Type, values, c.region)
 	components := c.index[resource.Type]
-	if components == nil {
-		components = []*component{{}}
+	if !slices.ContainsFunc(components, func(part *component) bool { return part.name == "" }) {
+		// Rows for its extras do not price the resource itself.
+		components = append([]*component{{}}, components...)
 	}
 	for _, part := range components {
 		if why := side.charge(part, priced); side.Unpriced.IsZero() {
 			side.Unpriced = why
 		}
-	}
-	if len(side.Charges) == 0 && side.Unpriced.IsZero() {
-		// The book has rows only for extras that this resource lacks, and none for the resource itself.
-		side.Unpriced = side.charge(&component{}, priced)
 	}
 	if !side.Unpriced.IsZero() {
 		side.Charges, side.yearly = nil, nil

@@ -124,10 +124,16 @@ func (c *component) choose(resource subject) (*model.Price, problem.Message) {
 	var best []model.Price
 	var doubt problem.Message
 	bestRank, doubtRank := -1, -1
+	// paidConditions is the most conditions of a row that charges for this resource, but under other billing.
+	paidConditions := 0
 	for _, each := range c.shapes {
 		rows, valueDoubt := each.agreeing(resource.attributes)
 		for _, row := range rows {
-			if !resource.billing.takes(row) || (row.Region != "" && row.Region != resource.region && resource.regionDoubt.IsZero()) {
+			if row.Region != "" && row.Region != resource.region && resource.regionDoubt.IsZero() {
+				continue
+			}
+			if !resource.billing.takes(row) {
+				paidConditions = max(paidConditions, len(each.paths))
 				continue
 			}
 			switch rank, why := rankOf(row, len(each.paths)), resource.doubtAbout(row, valueDoubt); {
@@ -143,6 +149,9 @@ func (c *component) choose(resource subject) (*model.Price, problem.Message) {
 	switch {
 	case doubtRank >= bestRank:
 		return nil, doubt
+	case best[0].Mode == model.Free && paidConditions > len(conditionsOf(best[0].Match)):
+		// The book excepts this resource from the free row, and lacks its price.
+		return nil, problem.Message{}
 	case len(best) > 1 && best[0].Mode != model.Free:
 		return nil, problem.Say("prices.unpriced.ambiguous", "first", label(best[0]), "second", label(best[1]))
 	}

@@ -39,25 +39,25 @@ func (s *Service) Export(ctx context.Context, actor model.Actor, filter model.Tr
 	if err := cmp.Or(auth.MustBeAdmin(actor), check(filter)); err != nil {
 		return err
 	}
-	write := map[Format]func(io.Writer, iter.Seq[model.Trace]) error{JSON: s.writeJSON, CSV: s.writeCSV}[format]
+	write := map[Format]func(io.Writer, iter.Seq2[model.Trace, error]) error{JSON: s.writeJSON, CSV: s.writeCSV}[format]
 	if write == nil {
 		return problem.Refuse(problem.Invalid, "audit.format_unknown")
 	}
 	trace.With("format", string(format))
-	var readErr error
-	traces := func(yield func(model.Trace) bool) {
-		var page model.TracePage
-		for more := true; more; more = readErr == nil && page.Next != 0 {
-			page, readErr = s.Search(ctx, actor, filter, page.Next, exportBatch)
+	return write(open(), func(yield func(model.Trace, error) bool) {
+		for page, more := (model.TracePage{}), true; more; more = page.Next != 0 {
+			var err error
+			if page, err = s.Search(ctx, actor, filter, page.Next, exportBatch); err != nil {
+				yield(model.Trace{}, err)
+				return
+			}
 			for _, item := range page.Items {
-				if !yield(item) {
+				if !yield(item, nil) {
 					return
 				}
 			}
 		}
-	}
-	err = write(open(), traces)
-	return cmp.Or(readErr, err)
+	})
 }
 
 // traceable leaves out the text: an admin may be looking for a secret.
@@ -116,11 +116,14 @@ func (s *Service) record(trace model.Trace) record {
 	}
 }
 
-func (s *Service) writeJSON(out io.Writer, traces iter.Seq[model.Trace]) error {
+func (s *Service) writeJSON(out io.Writer, traces iter.Seq2[model.Trace, error]) error {
 	buffer := bufio.NewWriter(out) // it remembers a failure
 	_, _ = buffer.WriteString("{\"traces\":[\n")
 	encoder, separator := json.NewEncoder(buffer), ""
-	for trace := range traces {
+	for trace, err := range traces {
+		if err != nil {
+			return err
+		}
 		_, _ = buffer.WriteString(separator)
 		if err := encoder.Encode(s.record(trace)); err != nil {
 			return err
@@ -131,14 +134,17 @@ func (s *Service) writeJSON(out io.Writer, traces iter.Seq[model.Trace]) error {
 	return buffer.Flush()
 }
 
-func (s *Service) writeCSV(out io.Writer, traces iter.Seq[model.Trace]) error {
+func (s *Service) writeCSV(out io.Writer, traces iter.Seq2[model.Trace, error]) error {
 	const moment = "2006-01-02T15:04:05.000Z07:00"
 	sheet := spreadsheet.NewWriter(out,
 		"time", "user_name", "trace_name", "resource_type", "resource_name", "environment_name", "trace_rating", "code", "message_code", "message",
 		"request", "trace_type", "source_ip", "access_key_id", "user_id", "resource_id", "resource_account_id", "environment_id",
 		"request_id", "trace_id", "service_type", "record_time")
 	rows := 0
-	for trace := range traces {
+	for trace, err := range traces {
+		if err != nil {
+			return err
+		}
 		r := s.record(trace)
 		sheet.Write(
 			trace.Time.Format(moment), r.User.Name, r.TraceName, r.ResourceType, r.ResourceName, r.EnvironmentName, string(r.TraceRating), r.Code, r.MessageCode, r.Message,

@@ -2,6 +2,7 @@ package trail_test
 
 import (
 	"bytes"
+	"context"
 	"database/sql"
 	"encoding/csv"
 	"encoding/json"
@@ -93,6 +94,18 @@ func TestSearchPagesThroughEachFilter(t *testing.T) {
 	assert.Len(t, facets.Users, 10)
 	_, err := service.Search(t.Context(), admin, model.TraceFilter{From: epoch, Until: epoch}, 0, 0)
 	assert.True(t, problem.Is(err, problem.Invalid))
+}
+
+func TestAFailedExportIsNoWholeDocument(t *testing.T) {
+	service, _ := filled(t, t.TempDir(), 1)
+	ctx, cancel := context.WithCancel(t.Context())
+	defer cancel()
+	var out bytes.Buffer
+	require.Error(t, service.Export(ctx, admin, model.TraceFilter{}, trail.JSON, func() io.Writer {
+		cancel()
+		return &out
+	}))
+	assert.False(t, json.Valid(out.Bytes()), out.String())
 }
 
 func TestExports(t *testing.T) {

@@ -79,6 +79,8 @@ func (s *Service) drain(ctx context.Context, webhookID string) error {
 // attempt claims a delivery, sends it and records the outcome. ErrNotFound means that someone else has claimed it.
 func (s *Service) attempt(ctx context.Context, delivery store.Delivery) (store.Delivery, error) {
 	now := store.Now()
+	// A redelivery of what has ended is one attempt, and so is a test.
+	retried := delivery.Status == string(model.DeliveryPending) && delivery.Kind != model.NoticeTest
 	delivery.Attempts++
 	delivery.Status, delivery.DueAt = string(model.DeliveryPending), new(now.Add(s.options.TimeLimit+claimMargin))
 	if err := s.db.AdvanceDelivery(ctx, delivery, delivery.Attempts-1); err != nil {
@@ -90,7 +92,7 @@ func (s *Service) attempt(ctx context.Context, delivery store.Delivery) (store.D
 		delivery.Status, delivery.DueAt, delivery.Outcome = string(model.DeliveryDone), nil, store.Message(outcome)
 	case ctx.Err() != nil:
 		delivery.DueAt = &now
-	case delivery.Kind != model.NoticeTest && delivery.Attempts <= len(s.options.Backoff):
+	case retried && delivery.Attempts <= len(s.options.Backoff):
 		delivery.DueAt, delivery.Outcome = new(store.Now().Add(s.options.Backoff[delivery.Attempts-1])), store.Message(outcome)
 	default:
 		delivery.Status, delivery.DueAt, delivery.Outcome = string(model.DeliveryFailed), nil, store.Message(outcome)

@@ -98,6 +98,22 @@ func TestADeliveryIsRetriedGivenUpAndRedelivered(t *testing.T) {
 	}
 }
 
+func TestAFailedRedeliveryStartsNoRetries(t *testing.T) {
+	o := newOutbox(t, webhooks.Options{})
+	var broken atomic.Bool
+	id, _ := o.add("chat", newReceiver(t, func(w http.ResponseWriter, _ *http.Request) {
+		if broken.Load() {
+			w.WriteHeader(http.StatusBadGateway)
+		}
+	}).url)
+	o.publish(o.db)
+	o.start()
+	delivered := o.ended(id)
+	broken.Store(true)
+	again := must(o.Redeliver(t.Context(), admin, id, delivered.ID))
+	assert.Equal(t, []any{model.DeliveryFailed, time.Time{}}, []any{again.Status, again.DueAt})
+}
+
 func TestARetryWaitsItsTurn(t *testing.T) {
 	o := newOutbox(t, webhooks.Options{Backoff: []time.Duration{0, time.Hour}})
 	id, _ := o.add("chat", newReceiver(t, http.NotFound).url)

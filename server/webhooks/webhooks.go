@@ -149,8 +149,12 @@ func (s *Service) configure(ctx context.Context, tx *store.Store, row *store.Web
 	if row.Kinds = knownKinds(settings); len(row.Kinds) == 0 || len(row.Kinds) != len(distinct(settings.Kinds)) {
 		return problem.Refuse(problem.Invalid, "webhooks.kinds_invalid").At("kinds")
 	}
+	chosenBefore := row.EnvironmentIDs
 	row.EnvironmentIDs = distinct(settings.EnvironmentIDs)
 	for _, id := range row.EnvironmentIDs {
+		if slices.Contains(chosenBefore, id) {
+			continue // it may stay though it has been deleted, since an empty list means all
+		}
 		if _, err := tx.Environment(ctx, id); errors.Is(err, store.ErrNotFound) {
 			return problem.Refuse(problem.Invalid, "webhooks.environment_gone").At("environments")
 		} else if err != nil {
