@@ -165,7 +165,11 @@ func mergeNotes(notes []targetNote) (merged []targetNote) {
 
 func checkNotes(ctx context.Context, checks []model.TargetCheck) (notes []targetNote) {
 	for i, cell := range checkGrid(checks).Cells {
-		notes = append(notes, targetNote{cell.Look, say(ctx, checks[i].Check.Message), []Link{{cellName(cell.Cell), cell.URL}}})
+		text := say(ctx, checks[i].Check.Message)
+		if cell.EnvironmentID == "" {
+			text = t(ctx, "rollout.check.missing_help")
+		}
+		notes = append(notes, targetNote{cell.Look, text, []Link{{cellName(cell.Cell), cell.URL}}})
 	}
 	return mergeNotes(notes)
 }

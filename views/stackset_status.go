@@ -99,6 +99,8 @@ func setLook(set model.StackSet) look {
 		return look{"rollout.status.has_failures", "danger", "circle-x"}
 	case counts.Complete < counts.Total:
 		return look{"rollout.status.incomplete", "warning", "circle-dashed"}
+	case counts.Drifted > 0:
+		return targetDrifted
 	}
 	return look{"console.status.deployed", "success", "circle-check"}
 }

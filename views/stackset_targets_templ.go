@@ -348,7 +348,7 @@ func TargetChecks(checks []model.TargetCheck, refusal *problem.Refusal) templ.Co
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
-				if len(note.Targets) < len(checks) {
+				if note.Look.Tone == "danger" {
 					templ_7745c5c3_Err = targetLinks(note.Targets).Render(ctx, templ_7745c5c3_Buffer)
 					if templ_7745c5c3_Err != nil {
 						return templ_7745c5c3_Err

@@ -57,7 +57,7 @@ func (c *Console) overrideValues(e echo.Context) error {
 	if err == nil {
 		return done(e, "console.done.overridden", views.SetTabURL(view.Set.ID, "values"))
 	}
-	return c.renderRefused(e, err, func(refused views.Form) templ.Component {
+	return c.renderRefused(e, inPickerWords(err), func(refused views.Form) templ.Component {
 		form.Form = refused
 		return views.OverridesPage(view, form)
 	})

@@ -28,6 +28,14 @@ func pickedTargets(e echo.Context) model.SetTargets {
 	return model.SetTargets{EnvironmentIDs: e.Request().PostForm["environment"]}
 }
 
+// inPickerWords rewords the refusal of no targets at all, which asks for a region, for a form that has no such field.
+func inPickerWords(err error) error {
+	if refusal := problem.AsRefusal(err); refusal != nil && refusal.Field == "regions" {
+		return problem.Refuse(problem.Invalid, "rollout.none_picked")
+	}
+	return err
+}
+
 func (c *Console) addTargetsForm(e echo.Context) (form views.TargetsForm, err error) {
 	if form.SetView, err = c.setToChange(e); err != nil {
 		return form, err
@@ -110,7 +118,7 @@ func (c *Console) removeTargets(e echo.Context) error {
 	default:
 		return echo.ErrBadRequest
 	}
-	return c.renderRefused(e, c.previewOperation(e, request), func(refused views.Form) templ.Component {
+	return c.renderRefused(e, inPickerWords(c.previewOperation(e, request)), func(refused views.Form) templ.Component {
 		return views.RemoveTargetsPage(view, refused)
 	})
 }

@@ -87,7 +87,7 @@ func (c *Console) updateSet(e echo.Context) error {
 		request.Targets = pickedTargets(e)
 	}
 	if request.Variables, err = readSetVariables(e, form.Fields); err == nil {
-		err = c.previewOperation(e, request)
+		err = inPickerWords(c.previewOperation(e, request))
 	}
 	return c.renderRefused(e, err, func(refused views.Form) templ.Component {
 		form.Form, form.DroppedValues = refused, request.Variables.File != nil

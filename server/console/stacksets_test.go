@@ -89,7 +89,7 @@ func TestASetByFolderFromItsFormsToItsDeletion(t *testing.T) {
 	}
 
 	assert.Equal(t, http.StatusConflict, admin.post(set+"/delete").status)
-	assert.Equal(t, http.StatusUnprocessableEntity, admin.post(set+"/remove", "resources", "delete").status)
+	assert.Contains(t, admin.post(set+"/remove", "resources", "delete").body, "Tick at least one target.")
 	removal := admin.submit(set+"/remove", "resources", "delete", "environment", made[0].ID, "environment", made[1].ID)
 	assert.Contains(t, pageWith(t, admin, removal, "Start the rollout"), "These plans delete or replace 2 resources")
 	admin.submit(removal+"/start", "confirm", "true")
