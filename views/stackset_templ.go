@@ -234,7 +234,7 @@ func setFrame(v SetView, tab string) templ.Component {
 			}
 			ctx = templ.InitializeContext(ctx)
 			if set.Manageable && set.TemplateName != "" {
-				templ_7745c5c3_Err = linkButton("", address+"/add", "plus", t(ctx, "rollout.add")).Render(ctx, templ_7745c5c3_Buffer)
+				templ_7745c5c3_Err = linkButton(primaryIf(len(v.Instances) == 0), address+"/add", "plus", t(ctx, "rollout.add")).Render(ctx, templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
@@ -243,8 +243,8 @@ func setFrame(v SetView, tab string) templ.Component {
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			if set.Manageable && (len(v.Instances) > 0 || set.TemplateName == "") {
-				templ_7745c5c3_Err = linkButton("primary", address+"/update", "rocket", t(ctx, "rollout.update")).Render(ctx, templ_7745c5c3_Buffer)
+			if set.Manageable {
+				templ_7745c5c3_Err = linkButton(primaryIf(len(v.Instances) > 0), address+"/update", "rocket", t(ctx, "rollout.update")).Render(ctx, templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}

@@ -94,6 +94,12 @@ func TestASetByFolderFromItsFormsToItsDeletion(t *testing.T) {
 	assert.Contains(t, pageWith(t, admin, removal, "Start the rollout"), "These plans delete or replace 2 resources")
 	admin.submit(removal+"/start", "confirm", "true")
 	pageWith(t, admin, removal, "Back to the set")
+
+	update := admin.submit(set+"/update", "scope", "all", "input.range", "10.6.0.0/16")
+	pageWith(t, admin, update, "Start the rollout")
+	admin.submit(update + "/start")
+	pageWith(t, admin, update, "Back to the set")
+	assert.Contains(t, admin.page(set+"?tab=values"), "10.6.0.0/16", "a set with no targets can still be changed")
 	assert.Equal(t, "/stack-sets", admin.submit(set+"/delete"))
 }
 
