@@ -60,6 +60,9 @@ type SetTarget struct {
 	OwnOverrides bool
 	// Reviewed says that someone has accepted this very plan, so that no other may take its place.
 	Reviewed bool
+	// ReviewedPlanID outlasts a resumption, and bounds what a later plan may destroy. It is nil for a target that was
+	// never reviewed, and empty for one that had no plan to show.
+	ReviewedPlanID *string
 	// CutOffPlanID is the plan whose deployment a restart interrupted. PlanID then holds what was left of it.
 	CutOffPlanID string
 	Retries      int

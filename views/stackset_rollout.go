@@ -21,9 +21,9 @@ type RolloutView struct {
 }
 
 // RolloutState names what the part of an operation's page that is not live depends on.
-func RolloutState(operation model.SetOperation) string {
+func RolloutState(operation model.OperationDetail) string {
 	if operation.Can.Proceed {
-		return "review"
+		return operation.PlansDigest
 	}
 	return "other"
 }

@@ -41,7 +41,7 @@ func (c *Console) showRollout(e echo.Context) error {
 	return c.renderPart(e, views.RolloutLive(view), views.RolloutPage(view, pace))
 }
 
-// watchRollout has the page load again when the form that starts the rollout comes or goes, and else fetch its live part.
+// watchRollout has the page load again when the form that starts the rollout comes, goes or is for other plans, and else fetch its live part.
 func (c *Console) watchRollout(e echo.Context) error {
 	who, shown := actor(e), e.QueryParam("state")
 	operation, err := c.services.StackSets.Operation(e.Request().Context(), who, e.Param("id"))
@@ -54,7 +54,7 @@ func (c *Console) watchRollout(e echo.Context) error {
 			if err != nil {
 				return err
 			}
-			if views.RolloutState(now.SetOperation) != shown && shown != "" {
+			if views.RolloutState(now) != shown && shown != "" {
 				return errPageStale
 			}
 			return signalSetChange(ctx, s)
@@ -66,7 +66,7 @@ func (c *Console) startRollout(e echo.Context) error {
 	ctx, who := asking(e)
 	preferences, err := readPace(e)
 	if err == nil {
-		err = c.services.StackSets.Proceed(ctx, who, e.Param("id"), &preferences)
+		err = c.services.StackSets.Proceed(ctx, who, e.Param("id"), posted(e, "seen"), &preferences)
 	}
 	if err == nil {
 		return seeOther(e, views.RolloutURL(e.Param("id")))

@@ -117,12 +117,16 @@ func (c *Console) setToChange(e echo.Context) (views.SetView, error) {
 }
 
 // setTemplateForm loads the template that the address asks for, or else the latest version of the set's.
-// Its Template is zero for a set whose own is not from the library.
+// Its Template is zero for a set whose own is not in the library, or no longer.
 func (c *Console) setTemplateForm(e echo.Context, set model.StackSet) (form views.DeployForm, err error) {
 	ctx, who := asking(e)
 	form.Version.Format = set.Format
 	if id := cmp.Or(e.QueryParam("template"), set.TemplateID); id != "" {
-		if form.Template, err = c.services.Templates.Get(ctx, who, id); err != nil {
+		form.Template, err = c.services.Templates.Get(ctx, who, id)
+		if id == set.TemplateID && problem.Is(err, problem.NotFound) && e.QueryParam("template") == "" {
+			set.TemplateID = ""
+			return c.setTemplateForm(e, set)
+		} else if err != nil {
 			return form, err
 		}
 		version, versionErr := c.services.Templates.Version(ctx, who, id, cmp.Or(queryNumber(e, "version"), form.Template.Latest.Number))

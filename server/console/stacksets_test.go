@@ -3,6 +3,7 @@ package console_test
 import (
 	"net/http"
 	"path"
+	"regexp"
 	"strings"
 	"testing"
 	"time"
@@ -35,6 +36,12 @@ func pageWith(t *testing.T, v *visitor, address, text string) (page string) {
 	return page
 }
 
+// reviewOf waits for a preview, and returns what its form says has been seen.
+func reviewOf(t *testing.T, v *visitor, rollout string) string {
+	t.Helper()
+	return regexp.MustCompile(`value="(\w+)"`).FindStringSubmatch(controlOf(t, pageWith(t, v, rollout, "Start the rollout"), "seen"))[1]
+}
+
 func TestASetByFolderFromItsFormsToItsDeletion(t *testing.T) {
 	t.Parallel()
 	const secret = "Marker-secret-1"
@@ -56,15 +63,16 @@ func TestASetByFolderFromItsFormsToItsDeletion(t *testing.T) {
 	chosen := []string{"folders", "prod", "regions", "cn-north-4", "filter", "DIFFERENCE", "accounts", "sim-03"}
 	assert.Equal(t, 2, strings.Count(admin.post(set+"/check", chosen...).body, "data-target="))
 	rollout := admin.submit(add, chosen...)
-	pageWith(t, admin, rollout, "Start the rollout")
+	seen := reviewOf(t, admin, rollout)
+	assert.Contains(t, admin.post(rollout+"/start", "seen", "earlier").body, "Some plans have been made again")
 
 	for field, pace := range map[string][]string{
 		"tolerance":   {"tolerance", "many"},
 		"concurrency": {"concurrency", "3", "mode", string(model.StrictTolerance)},
 	} {
-		assert.Contains(t, controlOf(t, admin.post(rollout+"/start", pace...).body, field), "aria-invalid")
+		assert.Contains(t, controlOf(t, admin.post(rollout+"/start", append(pace, "seen", seen)...).body, field), "aria-invalid")
 	}
-	admin.submit(rollout+"/start", "concurrency", "100", "concurrencyUnit", "percent", "mode", string(model.SoftTolerance))
+	admin.submit(rollout+"/start", "seen", seen, "concurrency", "100", "concurrencyUnit", "percent", "mode", string(model.SoftTolerance))
 	assert.Contains(t, pageWith(t, admin, rollout, "Back to the set"), "100% at a time")
 
 	override := []string{"environment", made[0].ID, "override", "token", "override", "range", "input.range"}
@@ -92,7 +100,7 @@ func TestASetByFolderFromItsFormsToItsDeletion(t *testing.T) {
 	assert.Contains(t, admin.post(set+"/remove", "resources", "delete").body, "Tick at least one target.")
 	removal := admin.submit(set+"/remove", "resources", "delete", "environment", made[0].ID, "environment", made[1].ID)
 	assert.Contains(t, pageWith(t, admin, removal, "Start the rollout"), "These plans delete or replace 2 resources")
-	admin.submit(removal+"/start", "confirm", "true")
+	admin.submit(removal+"/start", "seen", reviewOf(t, admin, removal), "confirm", "true")
 	pageWith(t, admin, removal, "Back to the set")
 
 	update := admin.submit(set+"/update", "scope", "all", "input.range", "10.6.0.0/16")
@@ -116,4 +124,19 @@ func (w *world) addStackSet(t *testing.T, templateID, environmentID string) {
 		return must(w.StackSets.Operation(t.Context(), w.Admin, operation.ID)).Stage == model.StageReview
 	}, 2*time.Minute, 50*time.Millisecond)
 	w.objects["set"], w.objects["rollout"] = set.ID, operation.ID
+}
+
+func TestASetOutlivesItsTemplateInTheLibrary(t *testing.T) {
+	t.Parallel()
+	s := servertest.Start(t)
+	admin, template := newAdmin(t, s), s.Upload(t, "base.yaml", setBlueprint)
+	must(s.Environments.CreateSimulatedGrid(t.Context(), s.Admin, model.Grid{Prefix: "sim", Accounts: 1, Regions: []string{"cn-north-4"}}))
+	set := path.Dir(admin.submit("/stack-sets/new?template="+template.ID, "name", "base", "input.range", "10.5.0.0/16", "input.token", "Marker-secret-1"))
+	require.NoError(t, s.Templates.Delete(t.Context(), s.Admin, template.ID))
+
+	assert.Contains(t, controlOf(t, admin.page(set+"/update"), "input.range"), `value="10.5.0.0/16"`)
+	rollout := admin.submit(set+"/add", "regions", "cn-north-4", "accounts", "sim-01")
+	admin.submit(rollout+"/start", "seen", reviewOf(t, admin, rollout))
+	pageWith(t, admin, rollout, "Back to the set")
+	assert.Equal(t, 1, must(s.StackSets.Get(t.Context(), s.Admin, path.Base(set))).Instances.Complete)
 }

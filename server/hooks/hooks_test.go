@@ -67,6 +67,7 @@ func TestHooksAndTheirVersions(t *testing.T) {
 	assert.Error(t, errorOf(s.List(ctx, model.Actor{})))
 	refused(t, errorOf(s.Create(ctx, admin, wanted)), problem.Conflict, "hooks.name_taken")
 	refused(t, errorOf(s.Create(ctx, admin, model.NewHook{Name: "1st"})), problem.Invalid, "hooks.bad_name")
+	refused(t, errorOf(s.Create(ctx, admin, model.NewHook{Name: "nul", Description: "a\x00"})), problem.Invalid, "hooks.bad_description")
 	refused(t, errorOf(s.Get(ctx, admin, model.HookRef{Name: ref.Name, ID: "other"})), problem.Invalid, "hooks.id_mismatch")
 
 	for _, version := range []string{"", "1", "1.0", "v1.0.0", "01.0.0", "1.0.0-", "1.0.0-" + strings.Repeat("a", 128)} {

@@ -12,6 +12,7 @@ import (
 	"regexp"
 	"runtime"
 	"strconv"
+	"strings"
 	"time"
 	"unicode/utf8"
 
@@ -154,7 +155,7 @@ func alter(row *store.Hook, change model.HookChange) error {
 }
 
 func checkDescription(description, field string) error {
-	if utf8.RuneCountInString(description) > maxDescription || !utf8.ValidString(description) {
+	if utf8.RuneCountInString(description) > maxDescription || !utf8.ValidString(description) || strings.ContainsRune(description, 0) {
 		return problem.Refuse(problem.Invalid, "hooks.bad_description", "limit", strconv.Itoa(maxDescription)).At(field)
 	}
 	return nil

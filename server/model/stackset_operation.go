@@ -155,7 +155,7 @@ type SetOperation struct {
 	// Counts covers the targets that the asking actor may see.
 	Counts InstanceCounts
 	Can    OperationAbilities
-	// StartedBy started it, or was the last to proceed with it or resume it. It acts as that user.
+	// StartedBy started it, or was the last to proceed with it, resume it or have it plan again. It acts as that user.
 	StartedBy string
 	CreatedAt time.Time
 	UpdatedAt time.Time
@@ -207,6 +207,8 @@ type OperationDetail struct {
 	Regions, Accounts []string
 	// Hidden counts the targets that the actor may not see.
 	Hidden int
+	// PlansDigest changes whenever a target gets another plan. Proceeding takes the one that was reviewed.
+	PlansDigest string
 }
 
 // PlanGroup is the targets of an operation whose plans are alike but for names, ids, account and region, or that failed alike.

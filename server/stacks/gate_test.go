@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 	"testing"
+	"time"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
@@ -111,6 +112,16 @@ node_templates:
 	})
 	gate.set(model.HookChange{Mode: model.ModeFail})
 	assert.Equal(t, model.ModeWarn, must(s.Stacks.Plan(t.Context(), s.Admin, earlier.ID)).Verdicts[0].Mode, "the record stays")
+}
+
+func TestAHookThatTimesOutBlocksApplying(t *testing.T) {
+	t.Parallel()
+	s, proposal := startChain(t)
+	gate, plan := &policies{Server: s, t: t}, s.Plan(t, proposal)
+	gate.enforce(regoFile(`hook_result := {"is_passed": true} if { all := numbers.range(1, 2000); every a in all { every b in all { every c in all { a + b + c > 0 } } } }`))
+	s.Config.HookTimeLimit = time.Millisecond
+	s.Restart(t)
+	assert.Equal(t, "hooks.timed_out", gate.requireBlocked(plan.ID).Verdicts[0].Message.Code)
 }
 
 func TestNoRouteGetsRoundAFailHook(t *testing.T) {

@@ -3,7 +3,6 @@ package stacksets
 import (
 	"cmp"
 	"slices"
-	"strings"
 
 	"stackwright/server/model"
 )
@@ -32,7 +31,6 @@ func explainOdd(groups []model.PlanGroup) {
 
 func plannedBy(group model.PlanGroup) map[spot]planned {
 	cell := group.Targets[0].Cell
-	own := strings.NewReplacer(cell.EnvironmentName, "<environment>", cell.Account, "<account>", cell.Region, "<region>")
 	values := map[spot]planned{}
 	for _, input := range group.Plan.Inputs {
 		if !input.Secret {
@@ -43,7 +41,7 @@ func plannedBy(group model.PlanGroup) map[spot]planned {
 		values[spot{change.Address, change.NodeName, ""}] = planned{new(string(change.Action)), string(change.Action)}
 		for _, attribute := range change.Attributes {
 			if after := attribute.After; after != nil && !attribute.Unknown && !attribute.Secret {
-				values[spot{change.Address, change.NodeName, attribute.Path}] = planned{after, own.Replace(generated.ReplaceAllString(*after, "<generated>"))}
+				values[spot{change.Address, change.NodeName, attribute.Path}] = planned{after, generalized(*after, cell)}
 			}
 		}
 	}

@@ -91,11 +91,14 @@ func placesFor(ctx context.Context, db *store.Store, actor model.Actor, set *sto
 	if traceNames[request.Action] == "" {
 		return nil, invalid("stacksets.bad_action")
 	}
-	// An instance of one's own would be a way to the set's secrets.
-	if request.Action == model.DeploySet || (request.Action == model.CreateInstances && len(recorded.Secret) > 0) {
-		if err := mustManage(ctx, db, actor, set); err != nil {
-			return nil, err
-		}
+	instances, err := db.SetInstances(ctx, set.ID)
+	if err != nil {
+		return nil, err
+	}
+	// An instance of one's own would be a way to the set's secrets and, as its only one, to managing it.
+	guarded := request.Action == model.CreateInstances && (len(recorded.Secret) > 0 || len(instances) == 0)
+	if (guarded || request.Action == model.DeploySet) && !manages(actor, set, instances) {
+		return nil, notManager()
 	}
 	places, missing, err := resolve(ctx, db, actor, set, request.Action, request.Targets)
 	if len(missing) > 0 {

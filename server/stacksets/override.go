@@ -73,7 +73,8 @@ func reopenPreviews(ctx context.Context, tx *store.Store, actor model.Actor, set
 		case !steers(actor, o.targets):
 			return nil, notDeployer()
 		}
-		o.Stage = string(model.StageChecking)
+		// The new plans must be this actor's, who could otherwise approve their own change.
+		o.Stage, o.StartedBy, o.StartedByID = string(model.StageChecking), actor.Name, actor.ID
 		if err := o.save(ctx, tx); err != nil {
 			return nil, err
 		}

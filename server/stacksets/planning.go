@@ -115,17 +115,19 @@ func (l *leg) proposeRemainder(ctx context.Context, actor model.Actor) (model.Pl
 	return l.stacks.Replan(ctx, actor, request)
 }
 
-// mustKeepToReview refuses a remainder that destroys something which the reviewed plan did not make or destroy.
-func (l *leg) mustKeepToReview(ctx context.Context, remainder *model.PlanDetail) error {
-	if !l.target.Reviewed || l.target.CutOffPlanID == "" {
+// mustKeepToReview refuses a plan, made after a restart or a resumption, that destroys something which the reviewed
+// plan did not make or destroy.
+func (l *leg) mustKeepToReview(ctx context.Context, plan *model.PlanDetail) error {
+	reviewedID := l.target.ReviewedPlanID
+	if reviewedID == nil || *reviewedID == plan.ID {
 		return nil
 	}
 	actor, err := l.actor(ctx)
 	if err != nil {
 		return err
 	}
-	reviewed, err := l.stacks.Plan(ctx, actor, l.target.CutOffPlanID)
-	if err != nil {
+	reviewed, err := l.stacks.Plan(ctx, actor, *reviewedID)
+	if err != nil && !problem.Is(err, problem.NotFound) {
 		return err
 	}
 	destroys := func(change model.Change) bool {
@@ -135,7 +137,7 @@ func (l *leg) mustKeepToReview(ctx context.Context, remainder *model.PlanDetail)
 	for _, change := range reviewed.Changes {
 		accepted[change.Address] = destroys(change) || change.Action == diagram.Add
 	}
-	if slices.ContainsFunc(remainder.Changes, func(change model.Change) bool { return destroys(change) && !accepted[change.Address] }) {
+	if slices.ContainsFunc(plan.Changes, func(change model.Change) bool { return destroys(change) && !accepted[change.Address] }) {
 		return problem.Refuse(problem.WrongState, "stacksets.beyond_review")
 	}
 	return nil

@@ -86,10 +86,9 @@ func obstacle(plan model.PlanDetail) problem.Message {
 	return plan.Blocked
 }
 
-// likeness is the same for plans that do the same with the same inputs, each in its own place.
+// likeness is the same for plans that do the same with the same inputs and verdicts, each in its own place.
 func likeness(group model.PlanGroup, cell model.Cell) [sha256.Size]byte {
-	own := strings.NewReplacer(cell.EnvironmentName, "<environment>", cell.Account, "<account>", cell.Region, "<region>")
-	general := func(value any) string { return own.Replace(generated.ReplaceAllString(encode(value), "<generated>")) }
+	general := func(value any) string { return generalized(encode(value), cell) }
 	if group.Plan == nil {
 		return sha256.Sum256([]byte(general(group.Failure)))
 	}
@@ -97,5 +96,11 @@ func likeness(group model.PlanGroup, cell model.Cell) [sha256.Size]byte {
 	for i := range changes {
 		changes[i].PhysicalID = ""
 	}
-	return sha256.Sum256([]byte(encode(group.Plan.Inputs) + general([]any{group.Failure, changes, group.Plan.Outputs})))
+	return sha256.Sum256([]byte(encode(group.Plan.Inputs) + general([]any{group.Failure, changes, group.Plan.Outputs, group.Plan.Verdicts})))
+}
+
+// generalized is text without what is particular to one target.
+func generalized(text string, cell model.Cell) string {
+	own := strings.NewReplacer(cell.EnvironmentName, "<environment>", cell.Account, "<account>", cell.Region, "<region>")
+	return own.Replace(generated.ReplaceAllString(text, "<generated>"))
 }

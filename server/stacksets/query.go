@@ -135,6 +135,7 @@ func (s *Service) Operation(ctx context.Context, actor model.Actor, operationID 
 			}
 			detail.Items, detail.Regions = append(detail.Items, target), append(detail.Regions, target.Region)
 		}
+		detail.PlansDigest = plansDigest(read.targets)
 		detail.Regions, detail.Hidden = slices.Compact(detail.Regions), len(read.targets)-len(detail.Items)
 		detail.Accounts = distinct(detail.Items, func(target model.OperationTarget) string { return target.Account })
 		return nil

@@ -30,7 +30,7 @@ func TestAPreviewedRolloutFailsIsResumedAndRetired(t *testing.T) {
 	assert.Empty(t, f.held(0))
 
 	f.simulate(0, model.FailureRule{Match: "base", Message: "no quota left"})
-	require.NoError(t, f.StackSets.Proceed(ctx, f.Admin, id, &model.SetPreferences{CanaryID: f.grid[3].ID, ConcurrentCount: new(1)}))
+	require.NoError(t, f.proceed(id, &model.SetPreferences{CanaryID: f.grid[3].ID, ConcurrentCount: new(1)}))
 	stopped := f.settle(id)
 	assert.Equal(t, model.OperationFailed, stopped.Status)
 	require.Equal(t, []model.InstanceStatus{failed, cancelled, cancelled, complete}, statuses(stopped))
@@ -91,10 +91,10 @@ func TestNoRolloutGetsRoundAFailingHook(t *testing.T) {
 	}
 
 	assert.Equal(t, "hooks.blocked", must(f.StackSets.Plans(ctx, f.Admin, previewed.ID))[0].Failure.Code)
-	requireRefusal(t, f.StackSets.Proceed(ctx, f.Admin, previewed.ID, nil), problem.WrongState, "stacksets.preview_stale")
+	requireRefusal(t, f.proceed(previewed.ID, nil), problem.WrongState, "stacksets.preview_stale")
 	require.NoError(t, f.StackSets.Replan(ctx, f.Admin, previewed.ID))
 	f.settle(previewed.ID)
-	requireRefusal(t, f.StackSets.Proceed(ctx, f.Admin, previewed.ID, nil), problem.WrongState, "stacksets.preview_failed")
+	requireRefusal(t, f.proceed(previewed.ID, nil), problem.WrongState, "stacksets.preview_failed")
 	require.NoError(t, f.StackSets.StopOperation(ctx, f.Admin, previewed.ID))
 	assert.Equal(t, model.OperationStopped, f.settle(previewed.ID).Status)
 	assert.Len(t, must(f.StackSets.Instances(ctx, f.Admin, f.set.ID)), 1, "a discarded preview leaves no instance")
@@ -151,10 +151,10 @@ func TestAPreviewChangesNothingAndAStalePlanIsNotApplied(t *testing.T) {
 	assert.Equal(t, "ops", must(f.StackSets.Variables(ctx, f.Admin, f.set.ID)).Values[0].Text)
 
 	f.Apply(t, f.Replan(t, model.Replan{StackID: f.instance(0).StackID}))
-	requireRefusal(t, f.StackSets.Proceed(ctx, f.Admin, previewed.ID, nil), problem.WrongState, "stacksets.preview_stale")
+	requireRefusal(t, f.proceed(previewed.ID, nil), problem.WrongState, "stacksets.preview_stale")
 	require.NoError(t, f.StackSets.Replan(ctx, f.Admin, previewed.ID))
 	f.settle(previewed.ID)
-	require.NoError(t, f.StackSets.Proceed(ctx, f.Admin, previewed.ID, nil))
+	require.NoError(t, f.proceed(previewed.ID, nil))
 	f.requireComplete(f.settle(previewed.ID))
 	assert.Equal(t, "platform", must(f.StackSets.Variables(ctx, f.Admin, f.set.ID)).Values[0].Text)
 	assert.Equal(t, "platform", f.deployed(0, "owner"))

@@ -64,7 +64,7 @@ func TestTargets(t *testing.T) {
 	created := f.run(model.SetRequest{Action: model.CreateInstances, Targets: model.SetTargets{Folders: []string{"prod", "production"}, Regions: north}, Preview: true})
 	groups := must(f.StackSets.Plans(ctx, f.Admin, created.ID))
 	require.Len(t, groups, 1, "generated names set no plan apart")
-	require.NoError(t, f.StackSets.Proceed(ctx, f.Admin, created.ID, new(allAtOnce())))
+	require.NoError(t, f.proceed(created.ID, new(allAtOnce())))
 	f.requireComplete(f.settle(created.ID))
 	for want, targets := range map[string]model.SetTargets{
 		"team-01-cn-north-4 team-03-cn-north-4": {Folders: []string{"production"}, Regions: north, Accounts: one, Filter: model.FilterUnion},

@@ -87,6 +87,12 @@ func (f *fleet) run(request model.SetRequest) model.OperationDetail {
 	return f.settle(operation.ID)
 }
 
+// proceed accepts a preview's plans as they are now.
+func (f *fleet) proceed(operationID string, preferences *model.SetPreferences) error {
+	seen := must(f.StackSets.Operation(f.t.Context(), f.Admin, operationID)).PlansDigest
+	return f.StackSets.Proceed(f.t.Context(), f.Admin, operationID, seen, preferences)
+}
+
 func (f *fleet) complete(request model.SetRequest) model.OperationDetail {
 	f.t.Helper()
 	operation := f.run(request)

@@ -2,7 +2,9 @@ package stacksets
 
 import (
 	"context"
+	"crypto/sha256"
 	"errors"
+	"fmt"
 	"slices"
 
 	"stackwright/server/auth"
@@ -11,13 +13,16 @@ import (
 	"stackwright/store"
 )
 
-// Proceed applies exactly the plans that a preview made. Preferences, unless nil, replace those of the request.
-// It is refused while a plan is stale, or while those that failed would already end the rollout.
-func (s *Service) Proceed(ctx context.Context, actor model.Actor, operationID string, preferences *model.SetPreferences) error {
+// Proceed applies exactly the plans that a preview made, which seen names by the operation's PlansDigest. Preferences, unless
+// nil, replace those of the request. It is refused while a plan is stale, or while those that failed would already end the rollout.
+func (s *Service) Proceed(ctx context.Context, actor model.Actor, operationID, seen string, preferences *model.SetPreferences) error {
 	groups, groupsErr := s.Plans(ctx, actor, operationID)
 	return s.steer(ctx, actor, "proceedStackSetOperation", operationID, func(tx *store.Store, o *operation) error {
 		if err := errors.Join(groupsErr, mustAwaitReview(o)); err != nil {
 			return err
+		}
+		if seen != plansDigest(o.targets) {
+			return problem.Refuse(problem.Conflict, "stacksets.preview_changed")
 		}
 		if err := mustStandAsReviewed(groups, o.targets); err != nil {
 			return err
@@ -39,11 +44,16 @@ func (s *Service) Proceed(ctx context.Context, actor model.Actor, operationID st
 			return problem.Refuse(problem.WrongState, "stacksets.preview_failed")
 		}
 		for i := range o.targets {
-			o.targets[i].Reviewed = true
+			o.targets[i].Reviewed, o.targets[i].ReviewedPlanID = true, new(o.targets[i].PlanID)
 		}
 		o.Stage, o.StartedBy, o.StartedByID = string(model.StageRolling), actor.Name, actor.ID
 		return errors.Join(o.record(ctx, tx), o.save(ctx, tx))
 	})
+}
+
+func plansDigest(targets []store.SetTarget) string {
+	plans := distinct(targets, func(target store.SetTarget) string { return target.InstanceID + target.PlanID })
+	return fmt.Sprintf("%x", sha256.Sum256([]byte(encode(plans))))
 }
 
 func mustAwaitReview(o *operation) error {
@@ -104,7 +114,7 @@ func mustBeStoppable(row *store.SetOperation) error {
 }
 
 // Resume queues an ended operation again, for its failed and cancelled targets only. Each has its instance's present
-// overrides. With preview, their plans wait for review first.
+// overrides. With preview, their plans wait for review first. Without, none may destroy more than an earlier review accepted.
 func (s *Service) Resume(ctx context.Context, actor model.Actor, operationID string, preview bool) error {
 	return s.steer(ctx, actor, "resumeStackSetOperation", operationID, func(tx *store.Store, o *operation) error {
 		if err := mustBeResumable(o.set, o.SetOperation, o.targets); err != nil {

@@ -98,6 +98,7 @@ CREATE TABLE set_targets (
     summary          TEXT NOT NULL,
     own_overrides    BOOLEAN NOT NULL,
     reviewed         BOOLEAN NOT NULL,
+    reviewed_plan_id TEXT,
     cut_off_plan_id  TEXT NOT NULL,
     retries          INTEGER NOT NULL,
     started_at       TIMESTAMP,
