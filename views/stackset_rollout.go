@@ -210,7 +210,7 @@ func groupLinks(group model.PlanGroup) (links []Link) {
 func summaryTallies(summary model.PlanSummary) (tallies []tally) {
 	for _, count := range actionCounts(summary) {
 		if count.Number > 0 {
-			tallies = append(tallies, tally{count.look, count.Number})
+			tallies = append(tallies, tally(count))
 		}
 	}
 	return tallies

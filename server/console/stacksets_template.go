@@ -157,7 +157,7 @@ func readSetVariables(e echo.Context, fields []model.InputField) (variables mode
 	form := e.Request().PostForm
 	variables.Values, variables.Keep = readInputs(fields, form)
 	for _, field := range fields {
-		if typed := typedInput(form, field.Name); typed != "" && typed == field.Default && !(field.HasCurrent && typed == field.Current) {
+		if typed := typedInput(form, field.Name); typed != "" && typed == field.Default && (!field.HasCurrent || typed != field.Current) {
 			variables.Values[field.Name] = typed
 		}
 	}

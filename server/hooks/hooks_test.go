@@ -41,12 +41,12 @@ func zipped(files archive.Files) model.File {
 	return model.File{Name: "Policy.ZIP", Content: files.Zip()}
 }
 
-func refused(t *testing.T, err error, kind problem.Kind, code string) *problem.Refusal {
+func refused(t *testing.T, err error, kind problem.Kind, code string) problem.Refusal {
 	t.Helper()
 	refusal := problem.AsRefusal(err)
 	require.NotNil(t, refusal, "%v", err)
 	require.Equal(t, []any{kind, code}, []any{refusal.Kind, refusal.Message.Code})
-	return refusal
+	return *refusal
 }
 
 func try(t *testing.T, s *hooks.Service, rules, input string) model.Verdict {

@@ -34,7 +34,7 @@ func TestAPlanWaitsForASecondPerson(t *testing.T) {
 	for _, cannot := range []model.Actor{s.Admin, viewer, outsider} {
 		require.Empty(t, must(s.Stacks.AwaitingApproval(ctx, cannot)), cannot.Name)
 	}
-	require.Equal(t, plan.ID, must(s.Stacks.AwaitingApproval(ctx, reviewer))[0].Plan.ID)
+	require.Equal(t, plan.ID, must(s.Stacks.AwaitingApproval(ctx, reviewer))[0].ID)
 
 	require.NoError(t, s.Stacks.Approve(ctx, reviewer, plan.ID))
 	require.Empty(t, must(s.Stacks.AwaitingApproval(ctx, reviewer)))

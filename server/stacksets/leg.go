@@ -209,7 +209,7 @@ func (l *leg) rollBack(ctx context.Context, failed *store.Run) error {
 		_, err = l.follow(ctx, rollback.ID)
 	}
 	if problem.AsRefusal(err) != nil {
-		return nil // the deployment's own failure is the one to tell of
+		return nil //nolint:nilerr // the deployment's own failure is the one to tell of
 	}
 	return err
 }

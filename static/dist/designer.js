@@ -1,1 +1,1 @@
-import"./chunks/designer-chunk-TMSFVKAW.js";
+import"./chunks/designer-chunk-QPFMJJ34.js";

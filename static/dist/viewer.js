@@ -1,1 +1,1 @@
-import"./chunks/viewer-chunk-FV6TM4GD.js";
+import"./chunks/viewer-chunk-WIEF4H2O.js";

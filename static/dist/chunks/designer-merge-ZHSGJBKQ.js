@@ -1,1 +1,0 @@
-import{a as o,b as r,c as m}from"./designer-chunk-3V7N7U2A.js";import"./designer-chunk-5QYHGCTL.js";import"./designer-chunk-VVOVOKBO.js";import"./designer-chunk-TMSFVKAW.js";export{r as conflictsIn,o as mergeFiles,m as resolved};

@@ -1,0 +1,1 @@
+import"./chunks/policy-chunk-I6KDHRLD.js";
