@@ -10,6 +10,7 @@ import (
 
 	"github.com/labstack/echo/v4"
 
+	"stackwright/server/api"
 	"stackwright/server/auth"
 	"stackwright/server/catalog"
 	"stackwright/server/console"
@@ -121,7 +122,7 @@ func newServices(ctx context.Context, db *store.Store, dataDir string, config Co
 	runner.AddSchemas(fromFlag)
 	logReadiness(ctx, runner, config.Log)
 	services := Services{
-		Auth: auth.New(db, auth.Options{CheapHashes: config.CheapPasswordHashes, Offline: config.Engine.Offline, Log: config.Log}),
+		Auth: auth.New(db, auth.Options{Now: config.KeyClock, CheapHashes: config.CheapPasswordHashes, Offline: config.Engine.Offline, Log: config.Log}),
 		Environments: environments.New(db, environments.Options{
 			Offline:      config.Engine.Offline,
 			StackSecrets: func(ctx context.Context, stackID string) ([]string, error) { return stacks.Secrets(ctx, db, stackID) },
@@ -177,5 +178,19 @@ func (s Services) handler(config Config) *echo.Echo {
 		Confinement:  s.Confinement,
 		Log:          config.Log,
 	}).Register(e)
+	api.Register(e, api.Services{
+		Auth:         s.Auth,
+		Templates:    s.Templates,
+		Environments: s.Environments,
+		Providers:    s.Providers,
+		Stacks:       s.Stacks,
+		Hooks:        s.Hooks,
+		Modules:      s.Modules,
+		Prices:       s.Prices,
+		Trail:        s.Trail,
+		StackSets:    s.StackSets,
+		PublicURL:    config.PublicURL,
+		Log:          config.Log,
+	})
 	return e
 }

@@ -33,6 +33,12 @@ func (s *Store) unseal(column, rowID string, sealed []byte) ([]byte, error) {
 	return plain, nil
 }
 
+// SealLink encrypts what a signed link says, so that it can be neither read nor changed.
+func (s *Store) SealLink(plain []byte) ([]byte, error) { return s.seal("link", "", plain) }
+
+// UnsealLink undoes SealLink.
+func (s *Store) UnsealLink(sealed []byte) ([]byte, error) { return s.unseal("link", "", sealed) }
+
 func loadKey(keyPath, databasePath string) (tink.AEAD, error) {
 	content, err := os.ReadFile(keyPath)
 	if errors.Is(err, os.ErrNotExist) {

@@ -108,6 +108,24 @@ func (s *Service) Get(ctx context.Context, actor model.Actor, id string) (model.
 	return environment, err
 }
 
+// OfProject returns the environment that a project ID names. Only an admin learns that there is none.
+func (s *Service) OfProject(ctx context.Context, actor model.Actor, projectID string) (model.Environment, error) {
+	row, err := s.store.EnvironmentOfProject(ctx, projectID)
+	if err == nil && actor.Views(row.ID) {
+		return toModel(row)
+	}
+	if err != nil && !errors.Is(err, store.ErrNotFound) {
+		return model.Environment{}, err
+	}
+	code := "api.project_forbidden"
+	if actor.Admin {
+		code = "api.project_unknown"
+	}
+	err = problem.Refuse(problem.Forbidden, code)
+	s.trace(ctx, actor, "useProject", row.ID).With("project_id", projectID).End(&err)
+	return model.Environment{}, err
+}
+
 // Create makes an environment with no connections.
 func (s *Service) Create(ctx context.Context, actor model.Actor, settings model.EnvironmentSettings) (_ model.Environment, err error) {
 	trace := s.trace(ctx, actor, "createEnvironment", "").About("", settings.Name).With(traceable(settings)...)

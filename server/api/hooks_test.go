@@ -1,0 +1,5 @@
+package api_test
+
+import "testing"
+
+func driveHooks(*testing.T) {}

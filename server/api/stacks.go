@@ -1,0 +1,5 @@
+package api
+
+var stackCodes = codes{}
+
+func registerStacks(section) {}

@@ -1,0 +1,5 @@
+package api
+
+var stackSetCodes = codes{}
+
+func registerStackSets(section) {}
