@@ -106,6 +106,12 @@ func (s *Store) Plan(ctx context.Context, id string) (*Plan, error) {
 	return &plan, s.plans(ctx).Take(&plan, "id = ?", id).Error
 }
 
+// PlanNamed finds one of a stack's plans.
+func (s *Store) PlanNamed(ctx context.Context, stackID, name string) (*Plan, error) {
+	var plan Plan
+	return &plan, s.plans(ctx).Take(&plan, "stack_id = ? AND name = ?", stackID, name).Error
+}
+
 // plans reads the columns that Plan has fields for, and so none of the large, sealed ones.
 func (s *Store) plans(ctx context.Context) *gorm.DB {
 	return s.reader(ctx).Session(&gorm.Session{QueryFields: true}).Model(&Plan{})
