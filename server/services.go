@@ -17,6 +17,7 @@ import (
 	"stackwright/server/engine"
 	"stackwright/server/environments"
 	"stackwright/server/execution"
+	"stackwright/server/fetch"
 	"stackwright/server/hooks"
 	"stackwright/server/model"
 	"stackwright/server/modules"
@@ -47,6 +48,7 @@ type Services struct {
 	Trail        *trail.Service
 	Webhooks     *webhooks.Service
 	StackSets    *stacksets.Service
+	Fetch        *fetch.Service
 	Engine       *engine.Locator
 	Confinement  model.Confinement
 }
@@ -131,6 +133,7 @@ func newServices(ctx context.Context, db *store.Store, dataDir string, config Co
 		Modules:     modules.New(db, modules.Options{Log: config.Log}),
 		Trail:       trail.New(db, trail.Options{Say: i18n.English.Say, Log: config.Log}),
 		Webhooks:    webhooks.New(db, webhooks.Options{Offline: config.Engine.Offline, PublicURL: config.PublicURL, Say: i18n.English.Say, Log: config.Log}),
+		Fetch:       fetch.New(db, fetch.Options{Offline: config.Engine.Offline}),
 		Engine:      runner.Engine,
 		Confinement: runner.Confinement(),
 	}
@@ -173,6 +176,7 @@ func (s Services) handler(config Config) *echo.Echo {
 		Trail:        s.Trail,
 		Webhooks:     s.Webhooks,
 		StackSets:    s.StackSets,
+		Fetch:        s.Fetch,
 		PublicURL:    config.PublicURL,
 		Engine:       s.Engine,
 		Confinement:  s.Confinement,
@@ -189,6 +193,7 @@ func (s Services) handler(config Config) *echo.Echo {
 		Prices:       s.Prices,
 		Trail:        s.Trail,
 		StackSets:    s.StackSets,
+		Fetch:        s.Fetch,
 		PublicURL:    config.PublicURL,
 		Log:          config.Log,
 	})

@@ -11,6 +11,7 @@ import (
 
 	"stackwright/server/auth"
 	"stackwright/server/environments"
+	"stackwright/server/fetch"
 	"stackwright/server/hooks"
 	"stackwright/server/model"
 	"stackwright/server/modules"
@@ -35,6 +36,7 @@ type Services struct {
 	Prices       *prices.Service
 	Trail        *trail.Service
 	StackSets    *stacksets.Service
+	Fetch        *fetch.Service
 	// PublicURL is where people reach the console, with no slash at the end.
 	PublicURL string
 	// Log receives the errors that are not shown to callers.

@@ -11,6 +11,7 @@ import (
 
 	"stackwright/server/auth"
 	"stackwright/server/environments"
+	"stackwright/server/fetch"
 	"stackwright/server/hooks"
 	"stackwright/server/model"
 	"stackwright/server/modules"
@@ -43,6 +44,7 @@ type Services struct {
 	Trail        *trail.Service
 	Webhooks     *webhooks.Service
 	StackSets    *stacksets.Service
+	Fetch        *fetch.Service
 	Engine       Engine
 	// PublicURL is where people reach the console, with no slash at the end.
 	PublicURL string

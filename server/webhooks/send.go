@@ -3,35 +3,26 @@ package webhooks
 import (
 	"bytes"
 	"context"
-	"crypto/tls"
 	"errors"
-	"net"
 	"net/http"
 	"net/netip"
 	"strconv"
 	"strings"
-	"syscall"
 	"time"
 
 	standard "github.com/standard-webhooks/standard-webhooks/libraries/go"
 
+	"stackwright/server/outbound"
 	"stackwright/server/problem"
 	"stackwright/store"
 )
 
-// newClient checks each address as it is dialled, since a name can lead elsewhere by then.
-// It uses no proxy, which would hide the address, and follows no redirect.
+// newClient follows no redirect.
 func newClient(options Options) *http.Client {
-	dialer := &net.Dialer{Control: func(_, address string, _ syscall.RawConn) error {
-		target, err := netip.ParseAddrPort(address)
-		if err != nil {
-			return err
-		}
-		return checkIP(target.Addr(), options.Offline)
-	}}
+	check := func(ip netip.Addr) error { return checkIP(ip, options.Offline) }
 	return &http.Client{
 		Timeout:       options.TimeLimit,
-		Transport:     &http.Transport{DialContext: dialer.DialContext, DisableKeepAlives: true, MaxResponseHeaderBytes: 64 << 10},
+		Transport:     outbound.NewTransport(func(string, string) (func(netip.Addr) error, error) { return check, nil }),
 		CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse },
 	}
 }
@@ -103,14 +94,5 @@ func whyUnsent(err error) problem.Message {
 	if refusal := problem.AsRefusal(err); refusal != nil {
 		return refusal.Message
 	}
-	if _, ok := errors.AsType[*net.DNSError](err); ok {
-		return problem.Say("webhooks.outcome.no_host")
-	}
-	if _, ok := errors.AsType[*tls.CertificateVerificationError](err); ok {
-		return problem.Say("webhooks.outcome.certificate")
-	}
-	if failure, ok := errors.AsType[net.Error](err); ok && failure.Timeout() {
-		return problem.Say("webhooks.outcome.timeout")
-	}
-	return problem.Say("webhooks.outcome.unreachable")
+	return problem.Say("webhooks.outcome." + outbound.Cause(err))
 }
