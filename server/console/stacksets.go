@@ -67,12 +67,12 @@ func (c *Console) listSets(e echo.Context) error {
 // watchSet tells a set's page, or with no id the list of sets, when to fetch itself again.
 func (c *Console) watchSet(e echo.Context) error {
 	who, id := actor(e), e.Param("id")
-	if id != "" {
-		if _, err := c.services.StackSets.Get(e.Request().Context(), who, id); err != nil {
-			return err
-		}
-	}
 	return c.stream(e, func(ctx context.Context, s *socket) error {
+		if id != "" {
+			if _, err := c.services.StackSets.Get(ctx, who, id); err != nil {
+				return err
+			}
+		}
 		return c.services.StackSets.Watch(ctx, who, id, func() error { return signalSetChange(ctx, s) })
 	})
 }

@@ -43,12 +43,12 @@ func (c *Console) showRollout(e echo.Context) error {
 
 // watchRollout has the page load again when the form that starts the rollout comes, goes or is for other plans, and else fetch its live part.
 func (c *Console) watchRollout(e echo.Context) error {
-	who, shown := actor(e), e.QueryParam("state")
-	operation, err := c.services.StackSets.Operation(e.Request().Context(), who, e.Param("id"))
-	if err != nil {
-		return err
-	}
+	who, id, shown := actor(e), e.Param("id"), e.QueryParam("state")
 	return c.stream(e, func(ctx context.Context, s *socket) error {
+		operation, err := c.services.StackSets.Operation(ctx, who, id)
+		if err != nil {
+			return err
+		}
 		return c.services.StackSets.Watch(ctx, who, operation.SetID, func() error {
 			now, err := c.services.StackSets.Operation(ctx, who, operation.ID)
 			if err != nil {

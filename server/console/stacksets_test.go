@@ -104,8 +104,7 @@ func TestASetByFolderFromItsFormsToItsDeletion(t *testing.T) {
 	pageWith(t, admin, removal, "Back to the set")
 
 	update := admin.submit(set+"/update", "scope", "all", "input.range", "10.6.0.0/16")
-	pageWith(t, admin, update, "Start the rollout")
-	admin.submit(update + "/start")
+	admin.submit(update+"/start", "seen", reviewOf(t, admin, update))
 	pageWith(t, admin, update, "Back to the set")
 	assert.Contains(t, admin.page(set+"?tab=values"), "10.6.0.0/16", "a set with no targets can still be changed")
 	assert.Equal(t, "/stack-sets", admin.submit(set+"/delete"))

@@ -22,7 +22,7 @@ func TestPreviewPlansADraftAndLeavesNoTrace(t *testing.T) {
 	text := strings.NewReplacer("inputs:\n", "inputs:\n  zone: {type: string}\n", "cn-north-4a", "{get_input: zone}").Replace(fixture(t, "shop.yaml"))
 	request := model.PreviewRequest{StackID: stack.ID, Text: text}
 
-	viewer := model.Actor{ID: "viewer"}
+	viewer := model.Actor{ID: "viewer", Roles: map[string]model.Role{s.Sandbox.ID: model.Viewer}}
 	requireRefusal(t, errorOf(s.Stacks.Preview(ctx, viewer, request)), problem.Forbidden, "auth.deployer_required")
 	require.Empty(t, must(s.Stacks.PreviewTargets(ctx, viewer, stack.TemplateID)))
 	require.Len(t, must(s.Stacks.PreviewTargets(ctx, s.Admin, stack.TemplateID)), 1)

@@ -37,7 +37,7 @@ func TestAWorkloadIsWatchedFromItsFirstRolloutToItsReplacement(t *testing.T) {
 	plan := s.Plan(t, model.Proposal{Name: "app", EnvironmentID: s.Local.ID, TemplateID: s.Upload(t, "job.yaml", fixture(t, "job.yaml")).ID, Inputs: inputs})
 	s.Begin(t, plan)
 	read := func() model.Workload {
-		page := must(s.Stacks.Workloads(t.Context(), model.Actor{ID: "viewer"}, plan.StackID, model.Paging{}))
+		page := must(s.Stacks.Workloads(t.Context(), model.Actor{ID: "viewer", Roles: map[string]model.Role{s.Local.ID: model.Viewer}}, plan.StackID, model.Paging{}))
 		return append(page.Items, model.Workload{})[0]
 	}
 	require.Eventually(t, func() bool { return read().Health == model.WorkloadNotReady }, 2*time.Minute, 100*time.Millisecond)

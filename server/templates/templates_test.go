@@ -142,8 +142,8 @@ func TestWhatALiveStackUsesCannotBeDeleted(t *testing.T) {
 	s, ctx := setup(t), t.Context()
 	id := must(s.Upload(ctx, author, file("a.yaml", network))).ID
 	must(s.UploadVersion(ctx, author, id, file("a.yaml", network)))
-	require.NoError(t, s.store.CreateEnvironment(ctx, &store.Environment{ID: "e"}))
-	shop := &store.Stack{ID: "s", EnvironmentID: "e", Name: "shop", TemplateID: id, TemplateVersion: 1}
+	require.NoError(t, s.store.CreateEnvironment(ctx, &store.Environment{ID: "staging"}))
+	shop := &store.Stack{ID: "s", EnvironmentID: "staging", Name: "shop", TemplateID: id, TemplateVersion: 1}
 	require.NoError(t, s.store.CreateStack(ctx, shop))
 	require.Equal(t, "shop", refused(t, s.Delete(ctx, author, id), "templates.in_use").Message.Args["stacks"])
 	refused(t, s.DeleteVersion(ctx, author, id, 1), "templates.version_in_use")
