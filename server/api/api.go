@@ -73,4 +73,6 @@ type call struct {
 	lang        i18n.Lang
 	echo        echo.Context
 	body        func() ([]byte, error)
+	// sectionCodes are those of the operation's section.
+	sectionCodes codes
 }

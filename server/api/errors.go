@@ -105,7 +105,7 @@ func (c *call) fail(err error) error {
 	}
 	own, _ := errors.AsType[recoded](err)
 	body := errorBody{Reason: refusal.Message.Code, Problems: each(refusal.Problems, c.problemOf)}
-	for _, known := range []codes{own.codes, requestCodes, sourceCodes, stackCodes, stackSetCodes} {
+	for _, known := range []codes{own.codes, c.sectionCodes, requestCodes, sourceCodes, stackCodes, stackSetCodes} {
 		body.Code = cmp.Or(body.Code, known.of(refusal))
 	}
 	body.Code, body.Message = cmp.Or(body.Code, byKind[refusal.Kind].code), withProblems(c.lang.Say(refusal.Message), body.Problems)

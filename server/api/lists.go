@@ -81,6 +81,27 @@ func sortByCreation[Item any](items []Item, asked sorting, created func(Item) ti
 	return nil
 }
 
+// listing asks for a page of a list that can be sorted.
+type listing struct {
+	sorting
+	paging
+}
+
+// sortedPage sorts a whole list and cuts a page from it. identify gives an item's key, and when it was created.
+func sortedPage[Item any](items []Item, asked listing, identify func(Item) (string, time.Time)) ([]Item, pageInfo, error) {
+	err := sortByCreation(items, asked.sorting, func(item Item) time.Time {
+		_, created := identify(item)
+		return created
+	})
+	if err != nil {
+		return nil, pageInfo{}, err
+	}
+	return page(items, asked.paging, func(item Item) string {
+		key, _ := identify(item)
+		return key
+	})
+}
+
 type filtering struct {
 	Filter string `json:"filter" max:"512" doc:"name==value terms. A comma is AND; | is OR, and binds tighter."`
 }

@@ -58,9 +58,11 @@ type router struct {
 type section struct {
 	*router
 	tag string
+	// codes hold for the section's operations alone.
+	codes codes
 }
 
-func (r *router) tagged(tag string) section { return section{r, tag} }
+func (r *router) tagged(tag string) section { return section{router: r, tag: tag} }
 
 var pathParameter = regexp.MustCompile(`\{(\w+)(\.\.\.)?\}`)
 
@@ -81,6 +83,7 @@ func route[Request, Reply any](in section, op operation, handle func(*call, Requ
 	})
 	in.echo.Add(known.method, pattern, in.answering(func(c *call) error {
 		var request Request
+		c.sectionCodes = in.codes
 		if err := c.admit(); err != nil {
 			return err
 		}

@@ -48,8 +48,13 @@ func postedVersion(e echo.Context) string {
 	return strings.TrimPrefix(strings.TrimSpace(posted(e, "version")), "v")
 }
 
+// postedProse is a description, trimmed and with plain line ends.
+func postedProse(e echo.Context, name string) string {
+	return strings.TrimSpace(strings.ReplaceAll(posted(e, name), "\r\n", "\n"))
+}
+
 func postedModuleVersion(e echo.Context) (modules.Upload, error) {
-	upload := modules.Upload{Version: postedVersion(e), Description: posted(e, "version_description")}
+	upload := modules.Upload{Version: postedVersion(e), Description: postedProse(e, "version_description")}
 	file, err := postedFile(e, "file")
 	if file != nil {
 		upload.File = *file
@@ -87,7 +92,7 @@ func (c *Console) createModule(e echo.Context) error {
 	if err != nil {
 		return err
 	}
-	module, err := c.services.Modules.Create(ctx, who, hyphenated(posted(e, "name")), posted(e, "description"), &first)
+	module, err := c.services.Modules.Create(ctx, who, hyphenated(posted(e, "name")), postedProse(e, "description"), &first)
 	if err != nil {
 		return c.renderRefused(e, err, func(form views.Form) templ.Component { return views.NewModule(form, moduleLimit(e)) })
 	}
@@ -162,7 +167,7 @@ func (c *Console) showModuleDescription(e echo.Context) error {
 func (c *Console) saveModuleDescription(e echo.Context) error {
 	ctx, who := asking(e)
 	name := moduleRefOf(e).Name
-	if err := c.services.Modules.SetDescription(ctx, who, name, posted(e, "description")); err != nil {
+	if err := c.services.Modules.SetDescription(ctx, who, name, postedProse(e, "description")); err != nil {
 		return c.refuseModuleForm(e, err, views.DescribeModule)
 	}
 	return done(e, "console.done.saved", views.ModuleURL(name))

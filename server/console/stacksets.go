@@ -171,7 +171,7 @@ func (c *Console) configureSet(e echo.Context) error {
 		return err
 	}
 	settings := view.Set.SetSettings
-	settings.Description, settings.StackDescription = posted(e, "description"), posted(e, "stackDescription")
+	settings.Description, settings.StackDescription = postedProse(e, "description"), postedProse(e, "stackDescription")
 	settings.ParallelOperations = posted(e, "parallel") == "true"
 	if err = c.services.StackSets.Configure(ctx, who, view.Set.ID, settings); err == nil {
 		return done(e, "console.done.saved", views.SetURL(view.Set.ID)+"/settings")

@@ -11,6 +11,7 @@ import (
 
 	"stackwright/server/model"
 	"stackwright/server/problem"
+	"stackwright/server/stacksets"
 	"stackwright/views"
 )
 
@@ -66,7 +67,9 @@ func (c *Console) startRollout(e echo.Context) error {
 	ctx, who := asking(e)
 	preferences, err := readPace(e)
 	if err == nil {
-		err = c.services.StackSets.Proceed(ctx, who, e.Param("id"), posted(e, "seen"), &preferences)
+		err = c.services.StackSets.Proceed(ctx, who, e.Param("id"), stacksets.Review{
+			Seen: posted(e, "seen"), ConfirmDestructive: posted(e, "confirm") == "true", Preferences: &preferences,
+		})
 	}
 	if err == nil {
 		return seeOther(e, views.RolloutURL(e.Param("id")))

@@ -52,7 +52,7 @@ func (c *Console) createSet(e echo.Context) error {
 	}
 	wanted := model.NewStackSet{
 		Name: hyphenated(posted(e, "name")), PermissionModel: model.PermissionModel(posted(e, "permissionModel")),
-		SetSettings: model.SetSettings{Description: posted(e, "description")}, Template: setTemplateOf(form),
+		SetSettings: model.SetSettings{Description: postedProse(e, "description")}, Template: setTemplateOf(form),
 	}
 	var set model.StackSet
 	if wanted.Variables, err = readSetVariables(e, form.Fields); err == nil {

@@ -100,6 +100,7 @@ func TestASetByFolderFromItsFormsToItsDeletion(t *testing.T) {
 	assert.Contains(t, admin.post(set+"/remove", "resources", "delete").body, "Tick at least one target.")
 	removal := admin.submit(set+"/remove", "resources", "delete", "environment", made[0].ID, "environment", made[1].ID)
 	assert.Contains(t, pageWith(t, admin, removal, "Start the rollout"), "These plans delete or replace 2 resources")
+	assert.Contains(t, admin.post(removal+"/start", "seen", reviewOf(t, admin, removal)).body, "Confirm that to start the rollout.")
 	admin.submit(removal+"/start", "seen", reviewOf(t, admin, removal), "confirm", "true")
 	pageWith(t, admin, removal, "Back to the set")
 

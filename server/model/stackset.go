@@ -82,7 +82,7 @@ type Variables struct {
 	File *File
 	// Keep names the variables that keep their present value unless one is given, which is how a secret survives.
 	Keep []string
-	// Body and URIContent are RFS's vars_body and what its vars_uri holds: tfvars text.
+	// Body and URIContent are RFS's vars_body and what its vars_uri holds: tfvars text. A refusal of their syntax names those two fields.
 	Body, URIContent string
 }
 

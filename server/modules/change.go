@@ -24,8 +24,8 @@ func (s *Service) Create(ctx context.Context, actor model.Actor, name, descripti
 	if !model.IsModuleName(name) {
 		return model.Module{}, problem.Refuse(problem.Invalid, "modules.name_invalid", "max", strconv.Itoa(model.MaxModuleName)).At("name")
 	}
-	row := store.Module{ID: uuid.NewString(), Name: name}
-	if row.Description, err = checkProse(description, "description"); err != nil {
+	row := store.Module{ID: uuid.NewString(), Name: name, Description: description}
+	if err := checkProse(description, "description"); err != nil {
 		return model.Module{}, err
 	}
 	var versions []store.ModuleVersion
@@ -77,8 +77,7 @@ func (s *Service) AddVersion(ctx context.Context, actor model.Actor, name string
 func (s *Service) SetDescription(ctx context.Context, actor model.Actor, name, description string) (err error) {
 	defer s.trace(ctx, actor, "updatePrivateModuleMetadata", name).End(&err)
 	return s.change(ctx, actor, name, func(tx *store.Store, module store.Module) error {
-		description, err := checkProse(description, "description")
-		if err != nil {
+		if err := checkProse(description, "description"); err != nil {
 			return err
 		}
 		return tx.DescribeModule(ctx, module.ID, description)

@@ -56,7 +56,7 @@ func TestVersionsAreOrderedImmutableAndChangedByAdminsOnly(t *testing.T) {
 
 	module, err := s.Get(ctx, deployer, "网络")
 	require.NoError(t, err)
-	assert.Equal(t, "Changed", module.Description)
+	assert.Equal(t, " Changed ", module.Description)
 	assert.False(t, module.UpdatedAt.Before(created.UpdatedAt))
 	require.Len(t, module.Versions, 3)
 	assert.Equal(t, "2.0.0-rc.1", module.Versions[0].Version)

@@ -39,8 +39,7 @@ func (u Upload) row(author model.Actor) (store.ModuleVersion, error) {
 	if !model.IsModuleVersion(u.Version) {
 		return store.ModuleVersion{}, problem.Refuse(problem.Invalid, "modules.version_invalid").At("version")
 	}
-	description, err := checkProse(u.Description, "version_description")
-	if err != nil {
+	if err := checkProse(u.Description, "version_description"); err != nil {
 		return store.ModuleVersion{}, err
 	}
 	if refusal := checkArchive(u.File); refusal != nil {
@@ -48,7 +47,7 @@ func (u Upload) row(author model.Actor) (store.ModuleVersion, error) {
 	}
 	sum := sha256.Sum256(u.File.Content)
 	return store.ModuleVersion{
-		Version: u.Version, Description: description, CreatedBy: author.Name,
+		Version: u.Version, Description: u.Description, CreatedBy: author.Name,
 		Size: len(u.File.Content), SHA256: hex.EncodeToString(sum[:]), Archive: u.File.Content,
 	}, nil
 }
@@ -83,16 +82,15 @@ func checkArchive(file model.File) *problem.Refusal {
 	return nil
 }
 
-// checkProse returns a description trimmed, with the line ends that a browser's form sends made plain.
-func checkProse(text, field string) (string, error) {
-	text = strings.TrimSpace(strings.ReplaceAll(text, "\r\n", "\n"))
+// checkProse leaves a description as it is: RFS's clients compare what they read back with what they sent.
+func checkProse(text, field string) error {
 	switch {
 	case !utf8.ValidString(text) || strings.ContainsRune(text, 0):
-		return "", problem.Refuse(problem.Invalid, "modules.text_invalid").At(field)
+		return problem.Refuse(problem.Invalid, "modules.text_invalid").At(field)
 	case utf8.RuneCountInString(text) > maxProseLength:
-		return "", problem.Refuse(problem.Invalid, "modules.text_too_long", "max", strconv.Itoa(maxProseLength)).At(field)
+		return problem.Refuse(problem.Invalid, "modules.text_too_long", "max", strconv.Itoa(maxProseLength)).At(field)
 	}
-	return text, nil
+	return nil
 }
 
 // quotable is as much of a requested name or version as a message or a text column can hold.

@@ -35,7 +35,7 @@ type order struct {
 }
 
 // Operate starts an operation, or queues it behind those that share an instance with it.
-// The actor must be a deployer in every target and, to deploy the set, in every instance that it has.
+// The actor must be a deployer in every target and, to deploy the set or add to it, in every instance that it has.
 func (s *Service) Operate(ctx context.Context, actor model.Actor, request model.SetRequest) (started model.SetOperation, err error) {
 	trace := s.trace(ctx, actor, cmp.Or(traceNames[request.Action], "operateStackSet"), request.SetID).
 		With("preview", strconv.FormatBool(request.Preview), "retain_all_resources", strconv.FormatBool(request.KeepResources))
@@ -63,7 +63,7 @@ func (s *Service) withOrder(ctx context.Context, actor model.Actor, request mode
 		return err
 	}
 	// Who asks is judged first: a refusal of values could tell of the set's secrets.
-	if _, err := placesFor(ctx, s.db, actor, seen, request, present.variables); err != nil {
+	if _, err := placesFor(ctx, s.db, actor, seen, request); err != nil {
 		return err
 	}
 	wanted, err := s.readOrder(ctx, actor, request, present)
@@ -78,7 +78,7 @@ func (s *Service) withOrder(ctx context.Context, actor model.Actor, request mode
 		if set.Revision != seen.Revision {
 			return problem.Refuse(problem.Conflict, "stacksets.changed_meanwhile")
 		}
-		places, err := placesFor(ctx, tx, actor, set, request, present.variables)
+		places, err := placesFor(ctx, tx, actor, set, request)
 		if err != nil {
 			return err
 		}
@@ -87,18 +87,15 @@ func (s *Service) withOrder(ctx context.Context, actor model.Actor, request mode
 }
 
 // placesFor is resolve, with the rules on who may ask for what.
-func placesFor(ctx context.Context, db *store.Store, actor model.Actor, set *store.StackSet, request model.SetRequest, recorded variables) ([]place, error) {
+func placesFor(ctx context.Context, db *store.Store, actor model.Actor, set *store.StackSet, request model.SetRequest) ([]place, error) {
 	if traceNames[request.Action] == "" {
 		return nil, invalid("stacksets.bad_action")
 	}
-	instances, err := db.SetInstances(ctx, set.ID)
-	if err != nil {
-		return nil, err
-	}
-	// An instance of one's own would be a way to the set's secrets and, as its only one, to managing it.
-	guarded := request.Action == model.CreateInstances && (len(recorded.Secret) > 0 || len(instances) == 0)
-	if (guarded || request.Action == model.DeploySet) && !manages(actor, set, instances) {
-		return nil, notManager()
+	// A new instance gets the set's secrets, and changes who manages it.
+	if request.Action == model.CreateInstances || request.Action == model.DeploySet {
+		if err := mustManage(ctx, db, actor, set); err != nil {
+			return nil, err
+		}
 	}
 	places, missing, err := resolve(ctx, db, actor, set, request.Action, request.Targets)
 	if len(missing) > 0 {

@@ -11,6 +11,7 @@ import (
 
 	"stackwright/server/model"
 	"stackwright/server/problem"
+	"stackwright/server/stacksets"
 )
 
 func TestAResumedRolloutDestroysNoMoreThanWasReviewed(t *testing.T) {
@@ -22,9 +23,10 @@ func TestAResumedRolloutDestroysNoMoreThanWasReviewed(t *testing.T) {
 	}
 	f.complete(deploy("1", false))
 	f.complete(model.SetRequest{Action: model.CreateInstances, Targets: f.at()})
-	id := f.run(deploy("2", true)).ID
+	previewed := f.run(deploy("2", true))
+	id := previewed.ID
 	f.simulate(0, model.FailureRule{Match: "vpc", Message: "no quota left"})
-	require.NoError(t, f.proceed(id, nil))
+	require.NoError(t, f.StackSets.Proceed(ctx, f.Admin, id, stacksets.Review{Seen: previewed.PlansDigest}))
 	require.Equal(t, model.OperationFailed, f.settle(id).Status)
 
 	f.simulate(0)
@@ -35,7 +37,8 @@ func TestAResumedRolloutDestroysNoMoreThanWasReviewed(t *testing.T) {
 	assert.Len(t, f.held(0), 1)
 
 	require.NoError(t, f.StackSets.Resume(ctx, f.Admin, id, true))
-	f.settle(id)
+	unconfirmed := stacksets.Review{Seen: f.settle(id).PlansDigest}
+	requireRefusal(t, f.StackSets.Proceed(ctx, f.Admin, id, unconfirmed), problem.Invalid, "stacksets.confirm_destructive")
 	require.NoError(t, f.proceed(id, nil))
 	f.requireComplete(f.settle(id))
 	assert.Empty(t, f.held(0))
@@ -56,14 +59,21 @@ func TestAPreviewHidesNoWarningAndNoLaterOverride(t *testing.T) {
 
 	require.NoError(t, f.StackSets.Override(ctx, second, f.set.ID, f.at(0).EnvironmentIDs, *owner("me")))
 	requireRefusal(t, f.Stacks.Approve(ctx, second, f.settle(id).Items[0].PlanID), problem.Forbidden, "approvals.own_plan")
-	requireRefusal(t, f.StackSets.Proceed(ctx, f.Admin, id, previewed.PlansDigest, nil), problem.Conflict, "stacksets.preview_changed")
+	requireRefusal(t, f.StackSets.Proceed(ctx, f.Admin, id, stacksets.Review{Seen: previewed.PlansDigest}), problem.Conflict, "stacksets.preview_changed")
 }
 
-func TestAFirstInstanceIsNoWayToTakeOverASet(t *testing.T) {
-	f := startFleet(t, 1, "cn-north-4")
-	f.set = must(f.StackSets.Create(t.Context(), f.Admin, model.NewStackSet{Name: "open", Template: inline("networks.tf")}))
-	_, err := f.try(f.deployer("other"), model.SetRequest{Action: model.CreateInstances, Targets: f.at(), Preview: true})
-	requireRefusal(t, err, problem.Forbidden, "stacksets.manager_required")
+func TestAnInstanceIsNoWayToTakeOverASet(t *testing.T) {
+	f := startFleet(t, 2, "cn-north-4")
+	creator, other := f.deployer("creator", 0), f.deployer("other", 1)
+	f.set = must(f.StackSets.Create(t.Context(), creator, model.NewStackSet{Name: "open", Template: inline("networks.tf")}))
+	add := func(actor model.Actor, i int) error {
+		return errorOf(f.try(actor, model.SetRequest{Action: model.CreateInstances, Targets: f.at(i), Preview: true}))
+	}
+	require.NoError(t, f.StackSets.Configure(t.Context(), creator, f.set.ID, model.SetSettings{ParallelOperations: true}))
+	requireRefusal(t, add(other, 1), problem.Forbidden, "stacksets.manager_required")
+	require.NoError(t, add(creator, 0))
+	requireRefusal(t, add(other, 1), problem.Forbidden, "stacksets.manager_required")
+	assert.True(t, must(f.StackSets.Get(t.Context(), creator, f.set.ID)).Manageable)
 }
 
 func TestRefusedCredentialsStopARolloutBeforeItStarts(t *testing.T) {

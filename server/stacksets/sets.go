@@ -86,7 +86,7 @@ func (s *Service) firstContent(ctx context.Context, actor model.Actor, wanted mo
 }
 
 func applySettings(set *store.StackSet, settings model.SetSettings) error {
-	set.Description, set.StackDescription = strings.TrimSpace(settings.Description), strings.TrimSpace(settings.StackDescription)
+	set.Description, set.StackDescription = settings.Description, settings.StackDescription
 	set.Agencies, set.ParallelOperations = encode(settings.Agencies), settings.ParallelOperations
 	unfit := func(text string, limit int) bool {
 		return utf8.RuneCountInString(text) > limit || !utf8.ValidString(text) || strings.ContainsRune(text, 0)
@@ -108,10 +108,22 @@ func applySettings(set *store.StackSet, settings model.SetSettings) error {
 }
 
 // Configure replaces an idle set's settings.
-func (s *Service) Configure(ctx context.Context, actor model.Actor, setID string, settings model.SetSettings) (err error) {
-	defer s.trace(ctx, actor, "updateStackSet", setID).With("enable_parallel_operation", strconv.FormatBool(settings.ParallelOperations)).End(&err)
+func (s *Service) Configure(ctx context.Context, actor model.Actor, setID string, settings model.SetSettings) error {
+	return s.Amend(ctx, actor, setID, func(present *model.SetSettings) { *present = settings })
+}
+
+// Amend changes some of an idle set's settings, and loses no change that someone else makes to the others.
+func (s *Service) Amend(ctx context.Context, actor model.Actor, setID string, change func(*model.SetSettings)) (err error) {
+	trace := s.trace(ctx, actor, "updateStackSet", setID)
+	defer trace.End(&err)
 	return s.changeIdle(ctx, actor, setID, func(tx *store.Store, set *store.StackSet, _ []store.SetInstance) error {
-		if err := applySettings(set, settings); err != nil {
+		present, err := stackSetOf(actor, set, nil)
+		if err != nil {
+			return err
+		}
+		change(&present.SetSettings)
+		trace.With("enable_parallel_operation", strconv.FormatBool(present.ParallelOperations))
+		if err := applySettings(set, present.SetSettings); err != nil {
 			return err
 		}
 		return tx.SaveStackSet(ctx, set)

@@ -11,6 +11,7 @@ import (
 	"stackwright/server/model"
 	"stackwright/server/problem"
 	"stackwright/server/servertest"
+	"stackwright/server/stacksets"
 )
 
 const token = "Marker-s3cret"
@@ -90,7 +91,7 @@ func (f *fleet) run(request model.SetRequest) model.OperationDetail {
 // proceed accepts a preview's plans as they are now.
 func (f *fleet) proceed(operationID string, preferences *model.SetPreferences) error {
 	seen := must(f.StackSets.Operation(f.t.Context(), f.Admin, operationID)).PlansDigest
-	return f.StackSets.Proceed(f.t.Context(), f.Admin, operationID, seen, preferences)
+	return f.StackSets.Proceed(f.t.Context(), f.Admin, operationID, stacksets.Review{Seen: seen, ConfirmDestructive: true, Preferences: preferences})
 }
 
 func (f *fleet) complete(request model.SetRequest) model.OperationDetail {

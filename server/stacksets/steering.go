@@ -13,22 +13,32 @@ import (
 	"stackwright/store"
 )
 
-// Proceed applies exactly the plans that a preview made, which seen names by the operation's PlansDigest. Preferences, unless
-// nil, replace those of the request. It is refused while a plan is stale, or while those that failed would already end the rollout.
-func (s *Service) Proceed(ctx context.Context, actor model.Actor, operationID, seen string, preferences *model.SetPreferences) error {
+// Review is what someone made of a preview.
+type Review struct {
+	// Seen is the operation's PlansDigest, as it was when they read the plans.
+	Seen string
+	// ConfirmDestructive must be set if a plan removes or replaces a resource.
+	ConfirmDestructive bool
+	// Preferences, unless nil, replace those of the request.
+	Preferences *model.SetPreferences
+}
+
+// Proceed applies exactly the plans that a preview made.
+// It is refused while a plan is stale, or while those that failed would already end the rollout.
+func (s *Service) Proceed(ctx context.Context, actor model.Actor, operationID string, review Review) error {
 	groups, groupsErr := s.Plans(ctx, actor, operationID)
 	return s.steer(ctx, actor, "proceedStackSetOperation", operationID, func(tx *store.Store, o *operation) error {
 		if err := errors.Join(groupsErr, mustAwaitReview(o)); err != nil {
 			return err
 		}
-		if seen != plansDigest(o.targets) {
+		if review.Seen != plansDigest(o.targets) {
 			return problem.Refuse(problem.Conflict, "stacksets.preview_changed")
 		}
 		if err := mustStandAsReviewed(groups, o.targets); err != nil {
 			return err
 		}
-		if preferences != nil {
-			o.Preferences = encode(preferences)
+		if review.Preferences != nil {
+			o.Preferences = encode(review.Preferences)
 		}
 		chosen, err := decode[model.SetPreferences](o.Preferences)
 		if err == nil {
@@ -43,11 +53,22 @@ func (s *Service) Proceed(ctx context.Context, actor model.Actor, operationID, s
 		if !schedule(chosen, o.targets).failure.IsZero() {
 			return problem.Refuse(problem.WrongState, "stacksets.preview_failed")
 		}
+		if !review.ConfirmDestructive && destroysAnything(groups) {
+			return invalid("stacksets.confirm_destructive").At("confirm")
+		}
 		for i := range o.targets {
 			o.targets[i].Reviewed, o.targets[i].ReviewedPlanID = true, new(o.targets[i].PlanID)
 		}
 		o.Stage, o.StartedBy, o.StartedByID = string(model.StageRolling), actor.Name, actor.ID
 		return errors.Join(o.record(ctx, tx), o.save(ctx, tx))
+	})
+}
+
+func destroysAnything(groups []model.PlanGroup) bool {
+	return slices.ContainsFunc(groups, func(group model.PlanGroup) bool {
+		return slices.ContainsFunc(group.Targets, func(target model.OperationTarget) bool {
+			return target.Status == model.InstanceWaiting && target.Summary.Destructive()
+		})
 	})
 }
 

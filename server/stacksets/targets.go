@@ -16,9 +16,11 @@ import (
 	"stackwright/store"
 )
 
+// MaxAccountsFile is RFS's limit on a file of accounts, in bytes.
+const MaxAccountsFile = 100 << 10
+
 const (
-	maxTargets      = 2000
-	maxAccountsFile = 100 << 10
+	maxTargets = 2000
 	// atOnce is how many targets are checked, or previewed, at a time.
 	atOnce = 8
 )
@@ -276,7 +278,7 @@ func accountsOf(wanted model.SetTargets) ([]string, error) {
 		return wanted.Accounts, nil
 	case len(wanted.Accounts) > 0:
 		return nil, invalid("stacksets.two_account_lists").At("accounts")
-	case len(wanted.AccountsFile) > maxAccountsFile:
+	case len(wanted.AccountsFile) > MaxAccountsFile:
 		return nil, problem.Refuse(problem.TooLarge, "stacksets.accounts_file_too_large").At("accounts")
 	}
 	text, err := tosca.Decode(wanted.AccountsFile)

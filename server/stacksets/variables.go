@@ -21,8 +21,11 @@ import (
 // RFS's limits on tfvars text.
 const (
 	maxBody       = 51200
-	maxURIContent = 1 << 20
+	MaxURIContent = 1 << 20
 )
+
+// mask stands for a secret in echoed text.
+const mask = "<sensitive>"
 
 // variables are a set's recorded values, or an instance's overrides. They hold secrets, and their JSON is a released format.
 type variables struct {
@@ -60,14 +63,14 @@ func gather(given model.Variables, present variables, secretInputs []string) (va
 	gathered := variables{Values: map[string]string{}, Body: given.Body, URIContent: given.URIContent}
 	maps.Copy(gathered.Values, given.Values)
 	if given.File != nil {
-		values, err := parseValues(given.File.Name, given.File.Content)
+		values, err := parseValues("values", given.File.Name, given.File.Content)
 		if err != nil {
 			return variables{}, err
 		}
 		maps.Copy(gathered.Values, values)
 	}
 	for _, part := range [][2]string{{"vars_body", given.Body}, {"vars_uri", given.URIContent}} {
-		values, err := parseValues(part[0], []byte(part[1]))
+		values, err := parseValues(part[0], part[0], []byte(part[1]))
 		if err != nil {
 			return variables{}, err
 		}
@@ -83,13 +86,17 @@ func gather(given model.Variables, present variables, secretInputs []string) (va
 		}
 	}
 	gathered.Secret = filtered(secretInputs, gathered.has)
+	// Echoed text that is sent back must not overwrite the secrets that it hid.
+	if names := filtered(gathered.Secret, func(name string) bool { return gathered.Values[name] == mask }); len(names) > 0 {
+		return variables{}, refuseNames("stacksets.masked_values", names).At("values")
+	}
 	return gathered, nil
 }
 
-func parseValues(fileName string, content []byte) (map[string]string, error) {
+func parseValues(field, fileName string, content []byte) (map[string]string, error) {
 	values, problems := language.ParseValues(fileName, content)
 	if problems.HasErrors() {
-		return nil, invalid("stacks.bad_values").At("values").With(problems)
+		return nil, invalid("stacks.bad_values").At(field).With(problems)
 	}
 	return values, nil
 }
@@ -98,8 +105,8 @@ func checkSizes(body, uriContent int) error {
 	switch {
 	case body > maxBody:
 		return invalid("stacksets.body_too_large", "limit", strconv.Itoa(maxBody)).At("values")
-	case uriContent > maxURIContent:
-		return invalid("stacksets.uri_content_too_large", "limit", strconv.Itoa(maxURIContent)).At("values")
+	case uriContent > MaxURIContent:
+		return invalid("stacksets.uri_content_too_large", "limit", strconv.Itoa(MaxURIContent)).At("values")
 	}
 	return nil
 }
@@ -217,7 +224,7 @@ func masked(tfvars string, secret []string) string {
 	done := 0
 	for _, attribute := range attributes {
 		if slices.Contains(secret, attribute.Name) {
-			result.WriteString(text[done:attribute.EqualsRange.End.Byte] + ` "<sensitive>"`)
+			result.WriteString(text[done:attribute.EqualsRange.End.Byte] + " " + strconv.Quote(mask))
 			done = attribute.SrcRange.End.Byte
 		}
 	}

@@ -74,3 +74,6 @@ stacksets.starter_gone: "{{.user}}, who started the operation, has been removed 
 stacksets.beyond_review: "Finishing this target would destroy something that its reviewed plan did not. Preview the rest, and review its new plan."
 stacksets.stack_gone: "Its stack was deleted outside the stack set. Update the instance to deploy it again, or delete the instance."
 stacksets.instance_gone: "Skipped: the instance has been deleted since."
+stacksets.confirm_destructive: "These plans destroy resources. Confirm that to start the rollout."
+stacksets.masked_values: "“<sensitive>” only stands in for a secret. Give the real value of: {{.names}}."
+stacksets.call_identity: "call_identity is only for a service-managed stack set."

@@ -74,3 +74,6 @@ stacksets.starter_gone: "发起操作的 {{.user}} 已被删除或停用，可�
 stacksets.beyond_review: "完成此目标将销毁已审阅计划之外的资源。请预览剩余目标，并审阅新的计划。"
 stacksets.stack_gone: "其资源栈已在资源栈集之外被删除。可更新实例以重新部署，或删除该实例。"
 stacksets.instance_gone: "已跳过：该实例已被删除。"
+stacksets.confirm_destructive: "这些计划会销毁资源。请先确认，再开始部署。"
+stacksets.masked_values: "“<sensitive>”只是敏感值的占位符。请提供以下变量的真实值：{{.names}}。"
+stacksets.call_identity: "call_identity 仅适用于服务管理的资源栈集。"
