@@ -35,7 +35,7 @@ type Config struct {
 	// Tick is how often schedules and abandoned runs are looked at; zero asks for the default.
 	Tick time.Duration
 	// KeyClock, for tests, is the clock by which sessions and links expire.
-	KeyClock func() time.Time
+	KeyClock func() time.Time `json:"-"`
 	// CheapPasswordHashes is for tests.
 	CheapPasswordHashes bool
 	// HookTimeLimit bounds one evaluation of a hook; zero asks for the default.
