@@ -24,6 +24,8 @@ type Plan struct {
 	// Named says that the name was given. A plan without one is superseded by the next, which SupersededBy names.
 	Named        bool
 	SupersededBy string
+	// Unlisted says that the plan is only a deployment's record: its run made it, or it was deleted after being applied.
+	Unlisted bool
 	// VersionID is the library's version, for a plan that was made from the library.
 	VersionID       string
 	Status          string
@@ -106,10 +108,16 @@ func (s *Store) Plan(ctx context.Context, id string) (*Plan, error) {
 	return &plan, s.plans(ctx).Take(&plan, "id = ?", id).Error
 }
 
-// PlanNamed finds one of a stack's plans.
+// PlanNamed finds one of a stack's listed plans.
 func (s *Store) PlanNamed(ctx context.Context, stackID, name string) (*Plan, error) {
 	var plan Plan
-	return &plan, s.plans(ctx).Take(&plan, "stack_id = ? AND name = ?", stackID, name).Error
+	return &plan, s.plans(ctx).Take(&plan, "stack_id = ? AND name = ? AND NOT unlisted", stackID, name).Error
+}
+
+// ListedPlans returns a stack's listed plans, newest first.
+func (s *Store) ListedPlans(ctx context.Context, stackID string) (plans []Plan, err error) {
+	err = s.plans(ctx).Where("stack_id = ? AND NOT unlisted", stackID).Order("created_at DESC, id").Find(&plans).Error
+	return plans, err
 }
 
 // plans reads the columns that Plan has fields for, and so none of the large, sealed ones.

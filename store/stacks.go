@@ -29,6 +29,9 @@ type Stack struct {
 	TimeLimit          time.Duration
 	DriftEvery         time.Duration
 	KeptNodes          []string `gorm:"serializer:json"`
+	Agencies           []Agency `gorm:"serializer:json"`
+	// KeepEmpty says that the stack was asked for itself, and was not made for a plan.
+	KeepEmpty bool
 
 	// ConfigurationID and the template are those of the latest deployment; GoodConfigurationID of the latest that succeeded.
 	ConfigurationID     string
@@ -66,6 +69,13 @@ type Stack struct {
 	UpdatedAt time.Time `gorm:"autoUpdateTime:false"`
 	// RemovedAt is set once the stack is deleted. Only its history is left, and its name is free.
 	RemovedAt *time.Time
+}
+
+// Agency is one that a stack names.
+type Agency struct {
+	Provider string `json:"provider"`
+	Name     string `json:"name,omitempty"`
+	URN      string `json:"urn,omitempty"`
 }
 
 // Place is where a stack's resources are. A part that none of them depends on is empty.
@@ -168,6 +178,12 @@ func (s *Store) Stacks(ctx context.Context, filter StackFilter) ([]Stack, int, e
 	var stacks []Stack
 	err := query.Select(stackColumns).Order(attentionFirst).Offset(filter.Offset).Limit(filter.Limit).Find(&stacks).Error
 	return stacks, int(total), err
+}
+
+// StacksInEnvironment returns an environment's live stacks, newest first.
+func (s *Store) StacksInEnvironment(ctx context.Context, environmentID string) (stacks []Stack, err error) {
+	err = s.liveStacks(ctx).Select(stackColumns).Where("environment_id = ?", environmentID).Order("created_at DESC, id").Find(&stacks).Error
+	return stacks, err
 }
 
 // attentionFirst is the order of the index stacks_by_attention.

@@ -538,7 +538,7 @@ func deleteDialog(state StackState) templ.Component {
 		ctx = templ.InitializeContext(ctx)
 		ctx = templ.ClearChildren(ctx)
 		action, title := StackURL(state.Stack.ID)+"/delete", t(ctx, "console.delete_named", "name", state.Stack.Name)
-		if state.Stack.Status == model.CreationComplete {
+		if state.Stack.NeverDeployed {
 			templ_7745c5c3_Var22 := templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 				templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 				templ_7745c5c3_Buffer, templ_7745c5c3_IsBuffer := templruntime.GetBuffer(templ_7745c5c3_W)

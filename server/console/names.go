@@ -23,7 +23,7 @@ func (c *Console) freeStackName(e echo.Context, name string) (string, error) {
 		}
 		for _, stack := range page.Items {
 			// The visitor's own stack that was planned and never deployed is taken up again.
-			if stack.Status != model.CreationComplete || stack.CreatedBy != who.Name {
+			if stack.Status != model.CreationComplete || stack.KeepEmpty || stack.CreatedBy != who.Name {
 				taken[strings.ToLower(stack.Name)] = true
 			}
 		}

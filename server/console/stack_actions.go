@@ -142,7 +142,7 @@ func (c *Console) deleteStack(e echo.Context) error {
 	switch {
 	case err != nil:
 		return err
-	case stack.Status == model.CreationComplete:
+	case stack.NeverDeployed:
 		if err := c.services.Stacks.Discard(ctx, who, stack.ID); err != nil {
 			return err
 		}

@@ -166,6 +166,8 @@ type Proposal struct {
 	BasePlanID string
 	// ValuesFile holds more inputs, pasted or uploaded as tfvars, YAML or JSON. They outrank Inputs and Keep.
 	ValuesFile *File
+	// Variables holds more inputs still, and is remembered as it was written.
+	Variables *WrittenVariables
 	// State is a terraform.tfstate to adopt, for a stack that has no resources.
 	State []byte
 	// AutoRollback and DeletionProtection are read only for a new stack.

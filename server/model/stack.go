@@ -46,6 +46,9 @@ type Stack struct {
 	TemplateVersion int
 	Format          TemplateFormat
 	Resources       int
+	// NeverDeployed says that no plan has been applied, even in part. KeepEmpty says that it outlasts its plans all the same.
+	NeverDeployed, KeepEmpty bool
+	Agencies                 []StackAgency
 	StackSettings
 	// Drifted counts the resources that the last drift check found changed or gone. Any deployment resets it.
 	Drifted int

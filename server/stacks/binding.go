@@ -27,6 +27,8 @@ type outputRef struct {
 type given struct {
 	typed map[string]string
 	bound map[string]outputRef
+	// written is the form in which typed came, if it came through the API.
+	written *model.WrittenVariables
 }
 
 type outputValue struct {

@@ -23,6 +23,8 @@ type payload struct {
 	Bindings compile.Bindings  `json:"bindings,omitempty"`
 	// Modules are the private modules that the template calls, kept so that it can be compiled again without them.
 	Modules []language.Module `json:"modules,omitempty"`
+	// Written has the inputs as they came through the API, with secrets withheld.
+	Written *model.WrittenVariables `json:"written,omitempty"`
 	// Trusted says that the template was spared the rules for untrusted environments.
 	Trusted bool `json:"trusted,omitempty"`
 }

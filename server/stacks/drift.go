@@ -103,7 +103,7 @@ func (s *Service) AcceptDrift(ctx context.Context, actor model.Actor, stackID st
 	if err != nil {
 		return model.Deployment{}, err
 	}
-	return s.deployUnreviewed(ctx, stack, wanted)
+	return s.deployUnreviewed(ctx, stack, wanted, nil)
 }
 
 func (j *job) checkDrift(ctx context.Context) error {

@@ -17,6 +17,10 @@ type object struct{ address, id string }
 
 // guard says why a plan that nobody has reviewed must not be applied, or nothing if it may.
 func (j *job) guard(ctx context.Context, changes []model.Change) (problem.Message, error) {
+	if j.plan.CauseID == "" && j.run.Kind != refreshRun {
+		// It is a direct run, and approvals may have been switched on while it waited.
+		return problem.Message{}, mayGoDirectly(ctx, j.db, j.stack, j.run.Kind)
+	}
 	destructive := slices.DeleteFunc(slices.Clone(changes), func(change model.Change) bool { return !destroys(change) })
 	if len(destructive) == 0 {
 		return problem.Message{}, nil

@@ -189,20 +189,24 @@ func (s *Service) DiscardPlan(ctx context.Context, actor model.Actor, planID str
 		if stack.ActiveRunID != "" && plan.StackRevision == stack.Revision {
 			return mustBeIdle(stack)
 		}
-		if err := tx.DeletePlan(ctx, plan); err != nil {
+		if err := dropPlan(ctx, tx, actor, plan, stack); err != nil {
 			return err
 		}
-		if stack.HeldPlanID == plan.ID {
-			stack.HeldPlanID = ""
-			return tell(ctx, tx, stack, problem.Say("stacks.event.held_discarded", "user", actor.Name))
-		}
 		_, others, err := tx.Plans(ctx, stack.ID, 0, 1)
-		if stackGone = others == 0 && stack.ConfigurationID == ""; err != nil || !stackGone {
+		if stackGone = others == 0 && stack.ConfigurationID == "" && !stack.KeepEmpty; err != nil || !stackGone {
 			return err
 		}
 		return tx.PurgeStack(ctx, stack.ID)
 	})
 	return stackGone, err
+}
+
+func dropPlan(ctx context.Context, tx *store.Store, actor model.Actor, plan *store.Plan, stack *store.Stack) error {
+	if err := tx.DeletePlan(ctx, plan); err != nil || stack.HeldPlanID != plan.ID {
+		return err
+	}
+	stack.HeldPlanID = ""
+	return tell(ctx, tx, stack, problem.Say("stacks.event.held_discarded", "user", actor.Name))
 }
 
 // Discard removes a stack that was never deployed, with its plans.
@@ -215,6 +219,9 @@ func (s *Service) Discard(ctx context.Context, actor model.Actor, stackID string
 		}
 		if stack.ConfigurationID != "" {
 			return problem.Refuse(problem.WrongState, "stacks.was_deployed", "name", stack.Name)
+		}
+		if err := mustBeIdle(stack); err != nil {
+			return err
 		}
 		if err := mustBeDeletable(ctx, tx, actor, stack); err != nil {
 			return err

@@ -105,7 +105,10 @@ func (s *Service) prepare(ctx context.Context, stack *store.Stack, target execut
 	}
 	made.row.ID, made.row.StackID, made.row.CreatedAt = uuid.NewString(), stack.ID, store.Now()
 	made.row.Diagram, made.row.Summary = encode(drawn), encode(made.summary)
-	made.row.Payload = encode(payload{Bundle: ready.Bundle, Inputs: inputs.typed, Secrets: secrets, Bindings: ready.Bindings, Modules: ready.Modules, Trusted: target.Environment.Trusted})
+	made.row.Payload = encode(payload{
+		Bundle: ready.Bundle, Inputs: inputs.typed, Secrets: secrets, Bindings: ready.Bindings, Modules: ready.Modules,
+		Written: withheld(inputs.written, ready.Inputs, ready.Secrets), Trusted: target.Environment.Trusted,
+	})
 	return made, nil
 }
 
@@ -150,13 +153,14 @@ func (s *Service) prepareAgain(ctx context.Context, stack *store.Stack, target e
 		return configuration{}, err
 	}
 	shown, err := loadSummary(ctx, s.db, configurationID)
-	inputs := given{stored.Inputs, shown.Bound}
+	inputs := given{typed: stored.Inputs, bound: shown.Bound}
 	if err == nil && !exactly {
 		inputs, err = inputs.refreshed(ctx, s.db, template.Form())
 	}
 	if err != nil {
 		return configuration{}, err
 	}
+	inputs.written = stored.Written
 	return s.prepare(ctx, stack, target, template, inputs)
 }
 
@@ -173,7 +177,7 @@ func (s *Service) present(ctx context.Context, stack *store.Stack, target execut
 	return configuration{row: *row, bundle: stored.Bundle}, err
 }
 
-// typedInputs gathers a proposal's values: those kept, those typed, then those of its file.
+// typedInputs gathers a proposal's values: those kept, those typed, then those of its file and its variables.
 func (s *Service) typedInputs(ctx context.Context, stack *store.Stack, proposal model.Proposal, template loadedTemplate) (map[string]string, error) {
 	typed := map[string]string{}
 	maps.Copy(typed, proposal.Inputs)
@@ -196,6 +200,13 @@ func (s *Service) typedInputs(ctx context.Context, stack *store.Stack, proposal 
 		values, problems := language.ParseValues(file.Name, file.Content)
 		if problems.HasErrors() {
 			return nil, problem.Refuse(problem.Invalid, "stacks.bad_values").At("values").With(problems)
+		}
+		maps.Copy(typed, values)
+	}
+	if proposal.Variables != nil {
+		values, err := readVariables(*proposal.Variables)
+		if err != nil {
+			return nil, err
 		}
 		maps.Copy(typed, values)
 	}

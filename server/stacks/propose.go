@@ -36,36 +36,10 @@ func (s *Service) Propose(ctx context.Context, actor model.Actor, proposal model
 	if refusal := checkDescription(proposal.PlanDescription); refusal != nil {
 		return model.Plan{}, refusal.At("plan")
 	}
-	template, err := s.proposedTemplate(ctx, actor, proposal)
+	wanted, err := s.draftProposal(ctx, actor, stack, proposal)
 	if err != nil {
 		return model.Plan{}, err
 	}
-	typed, err := s.typedInputs(ctx, stack, proposal, template)
-	if err != nil {
-		return model.Plan{}, err
-	}
-	bound, err := s.bind(ctx, actor, stack, proposal)
-	if err != nil {
-		return model.Plan{}, err
-	}
-	inputs, err := given{typed, bound}.refreshed(ctx, s.db, template.Form())
-	if err != nil {
-		return model.Plan{}, err
-	}
-	request, err := s.carriedRequest(ctx, stack, proposal)
-	if err != nil {
-		return model.Plan{}, err
-	}
-	wanted, err := s.draftPlan(ctx, stack, wish{
-		user: actor, purpose: deployRun, request: request,
-		configure: func(target execution.Target) (configuration, error) {
-			return s.prepare(ctx, stack, target, template, inputs)
-		},
-	})
-	if err != nil {
-		return model.Plan{}, err
-	}
-	wanted.plan.VersionID, wanted.plan.Description = template.versionID, proposal.PlanDescription
 	if proposal.PlanName != "" {
 		wanted.plan.Name, wanted.plan.Named = proposal.PlanName, true
 	}
@@ -78,6 +52,41 @@ func (s *Service) Propose(ctx context.Context, actor model.Actor, proposal model
 		}
 		return traceWithin(ctx, tx, actor, "createStack", stack)
 	})
+}
+
+func (s *Service) draftProposal(ctx context.Context, actor model.Actor, stack *store.Stack, proposal model.Proposal) (draft, error) {
+	template, err := s.proposedTemplate(ctx, actor, proposal)
+	if err != nil {
+		return draft{}, err
+	}
+	typed, err := s.typedInputs(ctx, stack, proposal, template)
+	if err != nil {
+		return draft{}, err
+	}
+	bound, err := s.bind(ctx, actor, stack, proposal)
+	if err != nil {
+		return draft{}, err
+	}
+	inputs, err := given{typed: typed, bound: bound}.refreshed(ctx, s.db, template.Form())
+	if err != nil {
+		return draft{}, err
+	}
+	inputs.written = proposal.Variables
+	request, err := s.carriedRequest(ctx, stack, proposal)
+	if err != nil {
+		return draft{}, err
+	}
+	wanted, err := s.draftPlan(ctx, stack, wish{
+		user: actor, purpose: deployRun, request: request,
+		configure: func(target execution.Target) (configuration, error) {
+			return s.prepare(ctx, stack, target, template, inputs)
+		},
+	})
+	if err != nil {
+		return draft{}, err
+	}
+	wanted.plan.VersionID, wanted.plan.Description = template.versionID, proposal.PlanDescription
+	return wanted, nil
 }
 
 // storeProposedStack creates a stack, or brings the empty one of an earlier try up to date.
@@ -162,7 +171,7 @@ func (s *Service) stackToPropose(ctx context.Context, actor model.Actor, proposa
 	case errors.Is(err, store.ErrNotFound):
 	case err != nil:
 		return nil, false, err
-	case existing.ConfigurationID == "" && existing.CreatedByID == actor.ID:
+	case existing.ConfigurationID == "" && !existing.KeepEmpty && existing.CreatedByID == actor.ID:
 		// They went back from the first plan to the form: it is still the same, empty stack.
 		return existing, false, nil
 	default:

@@ -15,9 +15,16 @@ import (
 // If that would now destroy something which nobody confirmed, it stops and leaves the plan for review.
 func (s *Service) Continue(ctx context.Context, actor model.Actor, stackID string) (_ model.Deployment, err error) {
 	defer s.traceStack(ctx, actor, "continuedeployStack", stackID).End(&err)
-	stack, cause, err := s.failedStack(ctx, actor, stackID, "stacks.cannot_continue", model.DeploymentFailed)
+	stack, err := s.failedStack(ctx, actor, stackID, "stacks.cannot_continue", model.DeploymentFailed)
 	if err != nil {
 		return model.Deployment{}, err
+	}
+	cause, applied, err := s.failedDeployment(ctx, stack)
+	if err != nil {
+		return model.Deployment{}, err
+	}
+	if !applied {
+		return s.tryAgain(ctx, actor, stack, cause)
 	}
 	earlier, err := loadPlanPart[planRequest](ctx, s.db, cause.PlanID, store.PlanRequest)
 	if err != nil {
@@ -29,14 +36,30 @@ func (s *Service) Continue(ctx context.Context, actor model.Actor, stackID strin
 	if err != nil {
 		return model.Deployment{}, err
 	}
-	return s.deployUnreviewed(ctx, stack, wanted)
+	return s.deployUnreviewed(ctx, stack, wanted, nil)
 }
 
 // Rollback undoes a failed deployment, or continues a rollback that failed. It goes back to the template and inputs of
 // the last good deployment, or to nothing. If that would destroy data, it stops and leaves the plan for review.
-func (s *Service) Rollback(ctx context.Context, actor model.Actor, stackID string) (_ model.Deployment, err error) {
+func (s *Service) Rollback(ctx context.Context, actor model.Actor, stackID string) (model.Deployment, error) {
+	return s.rollBack(ctx, actor, stackID, "stacks.cannot_roll_back", model.DeploymentFailed, model.RollbackFailed)
+}
+
+// ContinueRollback is Rollback, only for a rollback that failed.
+func (s *Service) ContinueRollback(ctx context.Context, actor model.Actor, stackID string) (model.Deployment, error) {
+	return s.rollBack(ctx, actor, stackID, "stacks.cannot_continue_rollback", model.RollbackFailed)
+}
+
+func (s *Service) rollBack(ctx context.Context, actor model.Actor, stackID, refusal string, statuses ...model.StackStatus) (_ model.Deployment, err error) {
 	defer s.traceStack(ctx, actor, "continueRollbackStack", stackID).End(&err)
-	stack, cause, err := s.failedStack(ctx, actor, stackID, "stacks.cannot_roll_back", model.DeploymentFailed, model.RollbackFailed)
+	stack, err := s.failedStack(ctx, actor, stackID, refusal, statuses...)
+	if err != nil {
+		return model.Deployment{}, err
+	}
+	if stack.ConfigurationID == "" {
+		return model.Deployment{}, problem.Refuse(problem.WrongState, "stacks.nothing_to_roll_back", "name", stack.Name)
+	}
+	cause, _, err := s.failedDeployment(ctx, stack)
 	if err != nil {
 		return model.Deployment{}, err
 	}
@@ -44,20 +67,25 @@ func (s *Service) Rollback(ctx context.Context, actor model.Actor, stackID strin
 	if err != nil {
 		return model.Deployment{}, err
 	}
-	return s.deployUnreviewed(ctx, stack, wanted)
+	return s.deployUnreviewed(ctx, stack, wanted, nil)
 }
 
-// failedStack returns a stack in one of the given statuses, with the last deployment that applied a plan to it.
-func (s *Service) failedStack(ctx context.Context, actor model.Actor, stackID, refusal string, statuses ...model.StackStatus) (*store.Stack, *store.Run, error) {
+// failedStack returns a stack in one of the given statuses.
+func (s *Service) failedStack(ctx context.Context, actor model.Actor, stackID, refusal string, statuses ...model.StackStatus) (*store.Stack, error) {
 	stack, err := idleStack(ctx, s.db, actor, stackID, auth.MayDeploy)
-	if err != nil {
-		return nil, nil, err
+	if err == nil && !slices.Contains(statuses, model.StackStatus(stack.Status)) {
+		err = problem.Refuse(problem.WrongState, refusal, "name", stack.Name)
 	}
-	if !slices.Contains(statuses, model.StackStatus(stack.Status)) {
-		return nil, nil, problem.Refuse(problem.WrongState, refusal, "name", stack.Name)
+	return stack, err
+}
+
+// failedDeployment returns the run to continue or roll back: a direct one that stopped short, or else the last that applied a plan.
+func (s *Service) failedDeployment(ctx context.Context, stack *store.Stack) (run *store.Run, applied bool, err error) {
+	if run, err = stoppedShort(ctx, s.db, stack); err != nil || run != nil {
+		return run, false, err
 	}
-	cause, err := s.db.LatestAppliedRun(ctx, stack.ID, deployRun)
-	return stack, cause, err
+	run, err = s.db.LatestAppliedRun(ctx, stack.ID, deployRun)
+	return run, true, err
 }
 
 func (s *Service) draftRollback(ctx context.Context, user model.Actor, stack *store.Stack, cause *store.Run) (draft, error) {

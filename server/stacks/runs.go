@@ -71,16 +71,21 @@ func (s *Service) startUnreviewed(ctx context.Context, tx *store.Store, stack *s
 	if err := occupy(ctx, tx, stack, run); err != nil {
 		return nil, err
 	}
-	wanted.plan.StackRevision = stack.Revision
+	wanted.plan.StackRevision, wanted.plan.Unlisted = stack.Revision, true
 	if err := wanted.store(ctx, tx); err != nil {
 		return nil, err
 	}
 	return run, s.handOver(ctx, tx, run)
 }
 
-// deployUnreviewed is startUnreviewed in a transaction of its own.
-func (s *Service) deployUnreviewed(ctx context.Context, seen *store.Stack, wanted draft) (deployment model.Deployment, err error) {
+// deployUnreviewed is startUnreviewed in a transaction of its own, which begins with first if that is set.
+func (s *Service) deployUnreviewed(ctx context.Context, seen *store.Stack, wanted draft, first func(tx *store.Store) error) (deployment model.Deployment, err error) {
 	err = s.db.Transaction(ctx, func(tx *store.Store) error {
+		if first != nil {
+			if err := first(tx); err != nil {
+				return err
+			}
+		}
 		stack, err := reread(ctx, tx, seen)
 		if err != nil {
 			return err

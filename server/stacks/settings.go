@@ -1,6 +1,7 @@
 package stacks
 
 import (
+	"cmp"
 	"context"
 	"strconv"
 	"strings"
@@ -33,15 +34,43 @@ func (s *Service) Configure(ctx context.Context, actor model.Actor, stackID stri
 		if err := checkSettings(stack, settings); err != nil || settings == stackOf(stack).StackSettings {
 			return err
 		}
-		if settings.DriftEvery == 0 {
-			stack.NextDriftCheck = nil
-		} else if settings.DriftEvery != stack.DriftEvery {
-			stack.NextDriftCheck = new(store.Now())
-		}
-		stack.Description, stack.AutoRollback, stack.DeletionProtection = settings.Description, settings.AutoRollback, settings.DeletionProtection
-		stack.TimeLimit, stack.DriftEvery, stack.UpdatedAt = settings.TimeLimit, settings.DriftEvery, store.Now()
-		return tell(ctx, tx, stack, problem.Say("stacks.event.configured", "user", actor.Name))
+		return saveSettings(ctx, tx, actor, stack, settings)
 	})
+}
+
+// Update changes some of a stack's settings, exactly as they are given.
+func (s *Service) Update(ctx context.Context, actor model.Actor, stackID string, change model.StackChange) (err error) {
+	trace := s.traceStack(ctx, actor, "updateStack", stackID)
+	defer trace.End(&err)
+	return s.db.Transaction(ctx, func(tx *store.Store) error {
+		stack, err := idleStack(ctx, tx, actor, stackID, auth.MayDeploy)
+		if err != nil {
+			return err
+		}
+		settings := stackOf(stack).StackSettings
+		settings.Description = *cmp.Or(change.Description, &settings.Description)
+		settings.AutoRollback = *cmp.Or(change.AutoRollback, &settings.AutoRollback)
+		settings.DeletionProtection = *cmp.Or(change.DeletionProtection, &settings.DeletionProtection)
+		trace.With("enable_auto_rollback", strconv.FormatBool(settings.AutoRollback), "enable_deletion_protection", strconv.FormatBool(settings.DeletionProtection))
+		if err = checkSettings(stack, settings); err == nil && change.Agencies != nil {
+			stack.Agencies, err = checkedAgencies(ctx, tx, stack, *change.Agencies)
+		}
+		if err != nil {
+			return err
+		}
+		return saveSettings(ctx, tx, actor, stack, settings)
+	})
+}
+
+func saveSettings(ctx context.Context, tx *store.Store, actor model.Actor, stack *store.Stack, settings model.StackSettings) error {
+	if settings.DriftEvery == 0 {
+		stack.NextDriftCheck = nil
+	} else if settings.DriftEvery != stack.DriftEvery {
+		stack.NextDriftCheck = new(store.Now())
+	}
+	stack.Description, stack.AutoRollback, stack.DeletionProtection = settings.Description, settings.AutoRollback, settings.DeletionProtection
+	stack.TimeLimit, stack.DriftEvery, stack.UpdatedAt = settings.TimeLimit, settings.DriftEvery, store.Now()
+	return tell(ctx, tx, stack, problem.Say("stacks.event.configured", "user", actor.Name))
 }
 
 func checkSettings(stack *store.Stack, settings model.StackSettings) error {

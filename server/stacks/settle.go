@@ -135,7 +135,9 @@ func (j *job) settlePlan(ctx context.Context, tx *store.Store, final settlement)
 	var err error
 	switch {
 	case final.held != nil:
-		err = errors.Join(j.storePlan(ctx, tx, *final.held), j.askForApproval(ctx, tx))
+		err = j.storePlan(ctx, tx, *final.held)
+		j.plan.Unlisted = false // it is now for someone to review
+		err = errors.Join(err, tx.SavePlan(ctx, j.plan), j.askForApproval(ctx, tx))
 	case j.applying():
 		j.plan.Status = string(model.PlanApplied)
 		err = errors.Join(tx.SavePlan(ctx, j.plan), tx.SetPlanPart(ctx, j.plan.ID, store.PlanArtifact, nil))

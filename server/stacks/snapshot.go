@@ -96,7 +96,7 @@ func abilities(actor model.Actor, stack *store.Stack, snapshot model.Snapshot) m
 		Update:           idle,
 		Delete:           idle && !stack.DeletionProtection,
 		Continue:         settled && status == model.DeploymentFailed,
-		Rollback:         settled && status == model.DeploymentFailed,
+		Rollback:         settled && deployed && status == model.DeploymentFailed,
 		ContinueRollback: settled && status == model.RollbackFailed,
 		Cancel:           !idle && !cancelling,
 		Force:            cancelling,
