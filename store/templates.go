@@ -211,3 +211,8 @@ func (s *Store) TemplateSource(ctx context.Context, versionID string) ([]byte, e
 	content, err := takeOne[TemplateContent](s.reader(ctx).Select("source").Where("version_id = ?", versionID))
 	return content.Source, err
 }
+
+// OwnTemplateNamed finds a template that is not a public one.
+func (s *Store) OwnTemplateNamed(ctx context.Context, name string) (Template, error) {
+	return takeOne[Template](s.reader(ctx).Where("public = ? AND name = ?", false, name))
+}

@@ -104,7 +104,7 @@ func HookEditor(editor HookEditing, form Form) templ.Component {
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			templ_7745c5c3_Err = refusalNotice(form, editor.problems, []string{"name", "description", "version", "note"}).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = refusalNotice(form, editor.problems, []string{"name", "description", "version", "note", "url"}).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
@@ -138,7 +138,7 @@ func HookEditor(editor HookEditing, form Form) templ.Component {
 				return templ_7745c5c3_Err
 			}
 			if editor.Upload {
-				templ_7745c5c3_Err = field(form, control{Name: "file", Type: "file", Label: t(ctx, "hooks.file"), Required: true, Help: []string{t(ctx, "hooks.file_help")}, Attributes: templ.Attributes{"accept": ".rego,.zip"}}).Render(ctx, templ_7745c5c3_Buffer)
+				templ_7745c5c3_Err = fileOrURL(form, control{Name: "file", Type: "file", Label: t(ctx, "hooks.file"), Help: []string{t(ctx, "hooks.file_help")}, Attributes: templ.Attributes{"accept": ".rego,.zip"}}).Render(ctx, templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}

@@ -60,7 +60,7 @@ func moduleFile(ctx context.Context, limit FileLimit) control {
 	attributes := limit.attributes()
 	attributes["accept"] = ".zip"
 	return control{
-		Name: "file", Label: t(ctx, "modules.file"), Type: "file", Required: true, Attributes: attributes,
+		Name: "file", Label: t(ctx, "modules.file"), Type: "file", Attributes: attributes,
 		Help: []string{t(ctx, "modules.file_help", "megabytes", strconv.Itoa(limit.Bytes>>20))},
 	}
 }

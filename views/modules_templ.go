@@ -251,7 +251,7 @@ func NewModule(form Form, limit FileLimit) templ.Component {
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			templ_7745c5c3_Err = formRefusal(form, "file", "name", "description", "version", "version_description").Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = formRefusal(form, "file", "url", "name", "description", "version", "version_description").Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
@@ -333,7 +333,7 @@ func NewModuleVersion(module model.Module, form Form, limit FileLimit) templ.Com
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			templ_7745c5c3_Err = formRefusal(form, "file", "version", "version_description").Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = formRefusal(form, "file", "url", "version", "version_description").Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
@@ -386,7 +386,7 @@ func moduleVersionFields(form Form, limit FileLimit, help ...string) templ.Compo
 		}
 		ctx = templ.InitializeContext(ctx)
 		ctx = templ.ClearChildren(ctx)
-		templ_7745c5c3_Err = field(form, moduleFile(ctx, limit)).Render(ctx, templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = fileOrURL(form, moduleFile(ctx, limit)).Render(ctx, templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}

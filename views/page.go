@@ -17,6 +17,7 @@ const (
 	SectionPeople       Section = "/people"
 	SectionAudit        Section = "/audit"
 	SectionWebhooks     Section = "/webhooks"
+	SectionAllowedHosts Section = "/allowed-hosts"
 )
 
 // Page describes the frame that Layout draws round a page's content.

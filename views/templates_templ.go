@@ -568,7 +568,7 @@ func (l FileLimit) attributes() templ.Attributes {
 
 func templateFile(ctx context.Context, limit FileLimit) control {
 	return control{
-		Name: "file", Label: t(ctx, "console.upload.file"), Type: "file", Required: true, Attributes: limit.attributes(),
+		Name: "file", Label: t(ctx, "console.upload.file"), Type: "file", Attributes: limit.attributes(),
 		Help: []string{t(ctx, "console.upload.file_help", "megabytes", strconv.Itoa(limit.Bytes>>20))},
 	}
 }
@@ -607,7 +607,7 @@ func Upload(form Form, limit FileLimit) templ.Component {
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			templ_7745c5c3_Err = formRefusal(form, "file", "name", "description").Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = formRefusal(form, "file", "url", "name", "description").Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
@@ -623,7 +623,7 @@ func Upload(form Form, limit FileLimit) templ.Component {
 					}()
 				}
 				ctx = templ.InitializeContext(ctx)
-				templ_7745c5c3_Err = field(form, templateFile(ctx, limit)).Render(ctx, templ_7745c5c3_Buffer)
+				templ_7745c5c3_Err = fileOrURL(form, templateFile(ctx, limit)).Render(ctx, templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
@@ -685,7 +685,7 @@ func UploadVersion(template model.Template, form Form, limit FileLimit) templ.Co
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			templ_7745c5c3_Err = formRefusal(form, "file", "note").Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = formRefusal(form, "file", "url", "note").Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
@@ -701,7 +701,7 @@ func UploadVersion(template model.Template, form Form, limit FileLimit) templ.Co
 					}()
 				}
 				ctx = templ.InitializeContext(ctx)
-				templ_7745c5c3_Err = field(form, templateFile(ctx, limit)).Render(ctx, templ_7745c5c3_Buffer)
+				templ_7745c5c3_Err = fileOrURL(form, templateFile(ctx, limit)).Render(ctx, templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}

@@ -90,6 +90,7 @@ func (c *Console) Register(e *echo.Echo) {
 	c.registerPrices(signedIn)
 	c.registerTrail(signedIn)
 	c.registerWebhooks(signedIn)
+	c.registerAllowedHosts(signedIn)
 	c.registerPeople(signedIn)
 	c.registerKeys(signedIn)
 	c.registerSingleSignOn(public, signedIn)

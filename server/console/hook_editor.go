@@ -85,9 +85,13 @@ func (c *Console) addHookVersion(e echo.Context) (err error) {
 
 // submitPolicy saves what the editor sent or, for its other button, tries it.
 func (c *Console) submitPolicy(e echo.Context, editor views.HookEditing, save func(model.NewHookVersion) error) error {
-	file, err := postedFile(e, "file")
+	page := func(form views.Form) templ.Component { return views.HookEditor(editor, form) }
+	file, err := c.chosenFile(e, hooks.MaxPolicyBytes, ".rego", ".zip")
+	if err == nil && file == nil && editor.Upload && actor(e).Admin { // the service refuses anyone else
+		err = noFileChosen().At("url")
+	}
 	if err != nil {
-		return err
+		return c.renderRefused(e, err, page)
 	}
 	if file == nil {
 		// Browsers send a form's line ends as CRLF.
@@ -98,7 +102,7 @@ func (c *Console) submitPolicy(e echo.Context, editor views.HookEditing, save fu
 	} else if editor.Trials, err = c.tryDraft(e, *file); err == nil {
 		return c.render(e, http.StatusOK, views.HookEditor(editor, views.Form{Values: e.Request().PostForm}))
 	}
-	return c.renderRefused(e, err, func(form views.Form) templ.Component { return views.HookEditor(editor, form) })
+	return c.renderRefused(e, err, page)
 }
 
 func (c *Console) tryDraft(e echo.Context, file model.File) ([]model.HookTrial, error) {

@@ -53,9 +53,9 @@ func postedProse(e echo.Context, name string) string {
 	return strings.TrimSpace(strings.ReplaceAll(posted(e, name), "\r\n", "\n"))
 }
 
-func postedModuleVersion(e echo.Context) (modules.Upload, error) {
+func (c *Console) postedModuleVersion(e echo.Context) (modules.Upload, error) {
 	upload := modules.Upload{Version: postedVersion(e), Description: postedProse(e, "version_description")}
-	file, err := postedFile(e, "file")
+	file, err := c.chosenFile(e, modules.MaxSize, ".zip")
 	if file != nil {
 		upload.File = *file
 	}
@@ -88,11 +88,11 @@ func (c *Console) showNewModule(e echo.Context) error {
 
 func (c *Console) createModule(e echo.Context) error {
 	ctx, who := asking(e)
-	first, err := postedModuleVersion(e)
-	if err != nil {
-		return err
+	var module model.Module
+	first, err := c.postedModuleVersion(e)
+	if err == nil {
+		module, err = c.services.Modules.Create(ctx, who, hyphenated(posted(e, "name")), postedProse(e, "description"), &first)
 	}
-	module, err := c.services.Modules.Create(ctx, who, hyphenated(posted(e, "name")), postedProse(e, "description"), &first)
 	if err != nil {
 		return c.renderRefused(e, err, func(form views.Form) templ.Component { return views.NewModule(form, moduleLimit(e)) })
 	}
@@ -135,11 +135,11 @@ func (c *Console) showNewModuleVersion(e echo.Context) error {
 
 func (c *Console) addModuleVersion(e echo.Context) error {
 	ctx, who := asking(e)
-	upload, err := postedModuleVersion(e)
-	if err != nil {
-		return err
+	var version model.ModuleVersion
+	upload, err := c.postedModuleVersion(e)
+	if err == nil {
+		version, err = c.services.Modules.AddVersion(ctx, who, moduleRefOf(e).Name, upload)
 	}
-	version, err := c.services.Modules.AddVersion(ctx, who, moduleRefOf(e).Name, upload)
 	if err != nil {
 		return c.refuseModuleForm(e, err, func(module model.Module, form views.Form) templ.Component {
 			return views.NewModuleVersion(module, form, moduleLimit(e))

@@ -1,6 +1,7 @@
 package console
 
 import (
+	"bytes"
 	"errors"
 	"io"
 	"net/http"
@@ -8,8 +9,8 @@ import (
 	"github.com/a-h/templ"
 	"github.com/labstack/echo/v4"
 
+	"stackwright/server/language"
 	"stackwright/server/model"
-	"stackwright/server/problem"
 	"stackwright/server/templates"
 	"stackwright/views"
 )
@@ -32,14 +33,16 @@ func postedFile(e echo.Context, field string) (*model.File, error) {
 }
 
 // withUpload calls store with the form's file and fields.
-func withUpload(e echo.Context, store func(templates.Upload) error) error {
-	file, header, err := e.Request().FormFile("file")
+func (c *Console) withUpload(e echo.Context, store func(templates.Upload) error) error {
+	file, err := c.chosenFile(e, templates.MaxFileSize, language.Extensions()...)
 	if err != nil {
-		return problem.Refuse(problem.Invalid, "console.upload.no_file").At("file")
+		return err
 	}
-	defer file.Close()
+	if file == nil {
+		return noFileChosen().At("file")
+	}
 	return store(templates.Upload{
-		FileName: header.Filename, Content: file,
+		FileName: file.Name, Content: bytes.NewReader(file.Content),
 		Name: hyphenated(posted(e, "name")), Description: posted(e, "description"), Note: posted(e, "note"),
 	})
 }
@@ -50,7 +53,7 @@ func (c *Console) showUpload(e echo.Context) error {
 
 func (c *Console) uploadTemplate(e echo.Context) error {
 	ctx, who := asking(e)
-	err := withUpload(e, func(upload templates.Upload) error {
+	err := c.withUpload(e, func(upload templates.Upload) error {
 		template, err := c.services.Templates.Upload(ctx, who, upload)
 		if err != nil {
 			return err
@@ -74,7 +77,7 @@ func (c *Console) uploadVersion(e echo.Context) error {
 	if err != nil {
 		return err
 	}
-	err = withUpload(e, func(upload templates.Upload) error {
+	err = c.withUpload(e, func(upload templates.Upload) error {
 		if _, err := c.services.Templates.UploadVersion(ctx, who, template.ID, upload); err != nil {
 			return err
 		}

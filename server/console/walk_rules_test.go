@@ -317,6 +317,8 @@ var rules = []struct {
 		POST /webhooks/$webhook/rotate rotations=0
 		POST /webhooks/$webhook/enable enabled=false
 		POST /webhooks/$webhook/delete
+		GET /allowed-hosts
+		POST /allowed-hosts
 		GET /audit
 		GET /audit/export`},
 

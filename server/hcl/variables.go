@@ -33,6 +33,7 @@ type variable struct {
 
 type validation struct {
 	condition, message hclsyntax.Expression
+	written            hclsyntax.Attributes
 }
 
 var variableArguments = []string{"type", "default", "description", "sensitive", "nullable", "ephemeral", "deprecated", "const"}
@@ -57,7 +58,7 @@ func (r *reader) readVariable(d *declaration) *variable {
 		r.readDefault(v, written)
 	}
 	for _, block := range body.Blocks {
-		rule := validation{argument(block.Body, "condition"), argument(block.Body, "error_message")}
+		rule := validation{argument(block.Body, "condition"), argument(block.Body, "error_message"), block.Body.Attributes}
 		switch {
 		case block.Type != "validation":
 			r.fail(block.TypeRange, problem.Say("hcl.unknown_block", "name", block.Type), r.suggest(block.Type, slices.Values([]string{"validation"})))

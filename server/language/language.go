@@ -18,6 +18,8 @@ type Template interface {
 	Description() problem.Text
 	// Form lists the fields of the deploy form, in file order.
 	Form() []model.InputField
+	// Variables lists the variables or inputs as they are declared, in file order.
+	Variables() []model.Variable
 	// Diagram is laid out, and its details come from literals and defaults.
 	Diagram() diagram.Diagram
 	// Prepare returns nil when there are errors, those of Read included. It does not repeat Read's warnings.

@@ -67,15 +67,11 @@ func (s *Service) examine(ctx context.Context, fileName string, content []byte) 
 		return examined{}, TooLarge()
 	}
 	format := language.FormatOf(fileName)
-	size := len(content)
-	if archive.Is(fileName) {
-		size = MaxFileSize // what it unpacks to is not known yet
-	}
 	library, err := s.Library(ctx)
 	if err != nil {
 		return examined{}, err
 	}
-	file, err := s.judge(ctx, size, func() (language.Template, problem.List) {
+	file, err := s.judge(ctx, weightOf(fileName, content), func() (language.Template, problem.List) {
 		opened, err := language.Open(model.Source{FileName: fileName, Content: content})
 		if err != nil {
 			return nil, language.Unreadable(fileName, err)
@@ -85,6 +81,13 @@ func (s *Service) examine(ctx context.Context, fileName string, content []byte) 
 	})
 	file.name, file.content, file.format = fileName, content, format
 	return file, err
+}
+
+func weightOf(fileName string, content []byte) int {
+	if archive.Is(fileName) {
+		return MaxFileSize // what it unpacks to is not known yet
+	}
+	return len(content)
 }
 
 func (s *Service) judge(ctx context.Context, size int, read func() (language.Template, problem.List)) (examined, error) {

@@ -25,24 +25,27 @@ type newTemplate struct {
 	description, note string
 	// renameFile names the file after the template.
 	renameFile bool
+	// verbatim takes the name and the description as they are, even when they are blank.
+	verbatim bool
 }
 
 // numberedNames is how many of name, name-2, name-3... are tried before a random suffix.
 const numberedNames = 50
 
 func (s *Service) create(ctx context.Context, actor model.Actor, request newTemplate, file examined) (model.Template, error) {
-	given := strings.TrimSpace(request.name)
-	name := cmp.Or(given, nameFrom(request.nameHint))
+	given, name, description := request.name, request.name, problem.Text{En: request.description}
+	if !request.verbatim {
+		given, description.En, request.note = strings.TrimSpace(given), tidy(description.En), tidy(request.note)
+		name = cmp.Or(given, nameFrom(request.nameHint))
+	}
 	if err := checkName(name); err != nil {
 		return model.Template{}, err
 	}
-	typed, err := checkProse(request.description, "description")
-	if err != nil {
+	if err := checkProse(description.En, "description"); err != nil {
 		return model.Template{}, err
 	}
-	description := file.description
-	if typed != "" {
-		description = problem.Text{En: typed}
+	if description.En == "" && !request.verbatim {
+		description = file.description
 	}
 	version, content, err := rowsOf(file, actor.Name, request.note)
 	if err != nil {
@@ -86,8 +89,7 @@ func (s *Service) addVersion(ctx context.Context, actor model.Actor, template st
 }
 
 func rowsOf(file examined, author, note string) (store.TemplateVersion, store.TemplateContent, error) {
-	note, err := checkProse(note, "note")
-	if err != nil {
+	if err := checkProse(note, "note"); err != nil {
 		return store.TemplateVersion{}, store.TemplateContent{}, err
 	}
 	whole, wholeErr := json.Marshal(file.Diagram)

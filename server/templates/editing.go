@@ -187,7 +187,7 @@ func (s *Service) saveAsVersion(ctx context.Context, actor model.Actor, draft Dr
 		began = base.Version.Number
 	}
 	var newest store.TemplateVersion
-	version, err := s.addVersion(ctx, actor, template, file, draft.Note, func(latest store.TemplateVersion) error {
+	version, err := s.addVersion(ctx, actor, template, file, tidy(draft.Note), func(latest store.TemplateVersion) error {
 		newest = latest
 		switch {
 		case latest.SHA256 == sum && (file.format != model.HCL || latest.FileName == file.name):

@@ -67,16 +67,17 @@ func extension(fileName string) string {
 
 func stem(fileName string) string { return strings.TrimSuffix(fileName, extension(fileName)) }
 
-// checkProse returns a description or note trimmed, with the line ends that a browser's form sends made plain.
-func checkProse(text, field string) (string, error) {
-	text = strings.TrimSpace(strings.ReplaceAll(text, "\r\n", "\n"))
+// tidy returns a description or note trimmed, with the line ends that a browser's form sends made plain.
+func tidy(text string) string { return strings.TrimSpace(strings.ReplaceAll(text, "\r\n", "\n")) }
+
+func checkProse(text, field string) error {
 	if storable(text) != text {
-		return "", problem.Refuse(problem.Invalid, "templates.text_invalid").At(field)
+		return problem.Refuse(problem.Invalid, "templates.text_invalid").At(field)
 	}
 	if utf8.RuneCountInString(text) > maxProseLength {
-		return "", problem.Refuse(problem.Invalid, "templates.text_too_long", "max", strconv.Itoa(maxProseLength)).At(field)
+		return problem.Refuse(problem.Invalid, "templates.text_too_long", "max", strconv.Itoa(maxProseLength)).At(field)
 	}
-	return text, nil
+	return nil
 }
 
 // storable drops what a database's text column may refuse.

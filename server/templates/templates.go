@@ -68,13 +68,18 @@ func (s *Service) Get(ctx context.Context, actor model.Actor, id string) (model.
 }
 
 // SetDescription replaces a template's description. A refusal names the field "description".
-func (s *Service) SetDescription(ctx context.Context, actor model.Actor, id, description string) (err error) {
+func (s *Service) SetDescription(ctx context.Context, actor model.Actor, id, description string) error {
+	return s.SetDescriptionVerbatim(ctx, actor, id, tidy(description))
+}
+
+// SetDescriptionVerbatim is SetDescription for programs that compare what they read back: it trims nothing.
+func (s *Service) SetDescriptionVerbatim(ctx context.Context, actor model.Actor, id, description string) (err error) {
 	defer s.trace(ctx, actor, "updateTemplate", id).End(&err)
 	row, err := s.findOwn(ctx, actor, id)
 	if err != nil {
 		return err
 	}
-	if description, err = checkProse(description, "description"); err != nil {
+	if err := checkProse(description, "description"); err != nil {
 		return err
 	}
 	describe(&row, problem.Text{}, problem.Text{En: description})

@@ -25,6 +25,8 @@ type Upload struct {
 	Description string
 	// Note says what is new in this version.
 	Note string
+	// Verbatim keeps those three exactly as they are, even blank, for programs that compare what they read back.
+	Verbatim bool
 }
 
 // Upload makes a template whose V1 is the file. A template with errors is accepted;
@@ -43,7 +45,7 @@ func (s *Service) Upload(ctx context.Context, actor model.Actor, upload Upload) 
 		return model.Template{}, err
 	}
 	return s.create(ctx, actor, newTemplate{
-		name: upload.Name, nameHint: stem(file.name), description: upload.Description, note: upload.Note,
+		name: upload.Name, nameHint: stem(file.name), description: upload.Description, note: upload.Note, verbatim: upload.Verbatim,
 	}, file)
 }
 
@@ -61,6 +63,9 @@ func (s *Service) UploadVersion(ctx context.Context, actor model.Actor, id strin
 	file, err := s.receive(ctx, upload)
 	if err != nil {
 		return model.TemplateVersion{}, err
+	}
+	if !upload.Verbatim {
+		upload.Note = tidy(upload.Note)
 	}
 	version, err = s.addVersion(ctx, actor, template, file, upload.Note, nil)
 	return version, refusalFor(err)

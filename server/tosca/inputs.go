@@ -152,3 +152,11 @@ func (input *Input) Typed(v *Value) string {
 	}
 	return v.Display()
 }
+
+// ConvertedDefault is the default as a value of the input's type, or as it is written when it has no such form.
+func (input *Input) ConvertedDefault() *Value {
+	if converted := input.Default.convert(input.Type); converted != nil {
+		return converted
+	}
+	return input.Default
+}
