@@ -127,6 +127,7 @@ func drivePlans(t *testing.T) {
 
 	edited := *stack.resources()[1].PhysicalResourceId
 	require.NoError(t, w.Environments.EditResource(t.Context(), w.Admin, w.Sandbox.ID, "huaweicloud_vpc", edited, map[string]string{"name": "by-hand"}))
+	checkRarerItems(t, w)
 	w.Simulate(t, model.Simulation{Pace: time.Minute})
 	drifted := stack.madePlan("first", template, new(*namesVariable("a")+"\nzone = \"cn-north-4b\""))
 	assert.JSONEq(t, `{"resource_add": 1, "resource_update": 1, "resource_delete": 2, "resource_import": 0}`, asJSON(drifted.Summary))
@@ -147,4 +148,36 @@ func drivePlans(t *testing.T) {
 	require.NoError(t, w.Stacks.Cancel(t.Context(), w.Admin, stack.id))
 	stack.settlesAs("DEPLOYMENT_FAILED")
 	assert.Equal(t, []string{"first APPLIED", "rival AVAILABLE"}, stack.planStatuses())
+}
+
+// checkRarerItems plans, for another stack, what the main story has none of.
+func checkRarerItems(t *testing.T, w *world) {
+	const cautious = stackProvider + `
+variable "names" { type = set(string) }
+resource "huaweicloud_vpc" "net" {
+  for_each = var.names
+  name     = each.key
+  cidr     = "10.0.0.0/16"
+}
+resource "terraform_data" "marker" {
+  count            = 1
+  triggers_replace = var.names
+  lifecycle { create_before_destroy = true }
+}
+`
+	stack := w.createStack(rfs.CreateStackRequestBody{StackName: "rarer", TemplateBody: new(cautious), VarsBody: namesVariable("gone", "kept")})
+	stack.settlesAs("DEPLOYMENT_COMPLETE")
+	resources := stack.resources()
+	require.NoError(t, w.Environments.DeleteResource(t.Context(), w.Admin, w.Sandbox.ID, "huaweicloud_vpc", *resources[0].PhysicalResourceId))
+	stack.madePlan("next", cautious, namesVariable("gone", "kept", "new"))
+	assert.Equal(t, []string{
+		"DELETE net[gone] drifted=true", "ADD net[gone] drifted=false", "ADD net[new] drifted=false", "ADD_THEN_DELETE marker[0] drifted=false",
+	}, itemLines(*stack.planItems("next")))
+
+	require.NoError(t, stack.deleteEnhanced(true))
+	stack = w.createStack(rfs.CreateStackRequestBody{StackName: "rarer"})
+	importing := cautious + fmt.Sprintf("import {\n to = huaweicloud_vpc.net[\"kept\"]\n id = %q\n}", *resources[1].PhysicalResourceId)
+	assert.EqualValues(t, 1, *stack.madePlan("next", importing, namesVariable("kept")).Summary.ResourceImport)
+	imported := (*stack.planItems("next"))[0]
+	assert.Equal(t, []any{"NO_OPERATION", true}, []any{imported.Action.Value(), *imported.Imported})
 }

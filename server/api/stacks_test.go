@@ -160,7 +160,7 @@ func driveStacks(t *testing.T) {
 		name  string
 		drive func(*testing.T, *world)
 	}{
-		{"empty", driveEmptyStacks}, {"bad requests", driveBadStackRequests}, {"deployed", driveDeployedStack},
+		{"empty", driveEmptyStacks}, {"agencies", driveStackAgencies}, {"bad requests", driveBadStackRequests}, {"deployed", driveDeployedStack},
 		{"failing", driveFailingStack}, {"gates", driveStackGates},
 	} {
 		within := *w
@@ -208,9 +208,6 @@ func driveEmptyStacks(t *testing.T, w *world) {
 	require.NoError(t, stack.delete())
 	stack.requireGone()
 
-	inReal := errorOf(w.client(w.key, w.Local).CreateStack(&rfs.CreateStackRequest{Body: &rfs.CreateStackRequestBody{StackName: "real", Agencies: &agencies}}))
-	assert.Contains(t, requireRefused(t, inReal, 400, "RF.10011000"), "does not act as deployer")
-
 	var many []testStack
 	for i := range 25 {
 		many = append(many, w.createStack(rfs.CreateStackRequestBody{StackName: fmt.Sprint("many", i)}))
@@ -223,6 +220,23 @@ func driveEmptyStacks(t *testing.T, w *world) {
 	assert.Nil(t, last.PageInfo.NextMarker)
 	for _, stack := range many {
 		require.NoError(t, stack.deleteEnhanced(true))
+	}
+}
+
+func driveStackAgencies(t *testing.T, w *world) {
+	member := must(w.Environments.Create(t.Context(), w.Admin, model.EnvironmentSettings{Name: "member", Account: "a1", Region: "cn-north-4"}))
+	require.NoError(t, w.Environments.SetManagement(t.Context(), w.Admin, "MANAGEMENTKEY1234", "management-secret"))
+	must(w.Environments.SetAgency(t.Context(), w.Admin, member.ID, model.Agency{Name: "deploy"}))
+	create := func(name string, agency rfs.Agency) error {
+		return errorOf(w.client(w.key, member).CreateStack(&rfs.CreateStackRequest{Body: &rfs.CreateStackRequestBody{StackName: name, Agencies: &[]rfs.Agency{agency}}}))
+	}
+	require.NoError(t, create("by-name", rfs.Agency{ProviderName: "huaweicloud", AgencyName: new("deploy")}))
+	require.NoError(t, create("by-urn", rfs.Agency{ProviderName: "huaweicloud", AgencyUrn: new("iam::a1:agency:deploy")}))
+	for _, other := range []rfs.Agency{
+		{ProviderName: "huaweicloud", AgencyName: new("admin")}, {ProviderName: "huaweicloud", AgencyUrn: new("iam::a2:agency:deploy")},
+		{ProviderName: "cloud", AgencyName: new("deploy")},
+	} {
+		assert.Contains(t, requireRefused(t, create("other", other), 400, "RF.10011000"), "member does not act as")
 	}
 }
 
