@@ -61,6 +61,11 @@ func (s *Store) EnvironmentOfProject(ctx context.Context, projectID string) (Env
 	return takeOne[Environment](s.reader(ctx).Where("project_id = ?", projectID))
 }
 
+// EnvironmentNamed finds the environment that has a name.
+func (s *Store) EnvironmentNamed(ctx context.Context, name string) (Environment, error) {
+	return takeOne[Environment](s.reader(ctx).Where("name = ?", name))
+}
+
 // LockEnvironment finds an environment and holds it until the transaction ends.
 func (s *Store) LockEnvironment(ctx context.Context, id string) (Environment, error) {
 	return takeOne[Environment](s.writer(ctx).Clauses(lockRows).Where("id = ?", id))

@@ -1,6 +1,7 @@
 package api
 
 import (
+	"encoding/base64"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -11,6 +12,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"time"
 
 	"github.com/getkin/kin-openapi/openapi3"
 
@@ -56,6 +58,12 @@ func (c *call) decode(op *registered, request any) error {
 	}
 	if mismatch, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {
 		return problem.Refuse(problem.Invalid, "api.not_integer", "name", mismatch.Field)
+	}
+	if _, ok := errors.AsType[base64.CorruptInputError](err); ok {
+		return problem.Refuse(problem.Invalid, "api.not_base64")
+	}
+	if _, ok := errors.AsType[*time.ParseError](err); ok {
+		return problem.Refuse(problem.Invalid, "api.not_time")
 	}
 	return err
 }
@@ -158,6 +166,12 @@ func refusalOfSchema(broken *openapi3.SchemaError) error {
 		return refuse("api.unknown")
 	case "enum":
 		return refuse("api.bad_enum", "values", strings.Trim(fmt.Sprint(schema.Enum), "[]"))
+	case "format":
+		if schema.Format == "byte" {
+			return refuse("api.not_base64")
+		} else if schema.Format == "date-time" {
+			return refuse("api.not_time")
+		}
 	case "minLength", "minItems":
 		return refuse("api.empty")
 	case "maxLength":

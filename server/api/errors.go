@@ -8,33 +8,18 @@ import (
 	"net/http"
 	"strings"
 
+	"stackwright/server/api/wire"
 	"stackwright/server/problem"
 )
 
 var errNoOperation = problem.Refuse(problem.NotFound, "api.no_operation")
 
-type errorBody struct {
-	Code    string `json:"error_code"`
-	Message string `json:"error_msg" doc:"In Chinese when X-Language or Accept-Language asks for it."`
-	// RFS has neither of these.
-	Reason   string         `json:"reason" doc:"The cause, more exactly than error_code gives it."`
-	Problems []problemReply `json:"problems,omitempty"`
-}
-
-// problemReply is one thing wrong with a template or its values.
-type problemReply struct {
-	Severity string `json:"severity" enum:"error,warning"`
-	Message  string `json:"message"`
-	File     string `json:"file,omitempty"`
-	Line     int    `json:"line,omitempty"`
-	Column   int    `json:"column,omitempty"`
-	Node     string `json:"node,omitempty"`
-	Input    string `json:"input,omitempty"`
-}
-
-func (c *call) problemOf(found problem.Problem) problemReply {
+func (c *call) problemOf(found problem.Problem) wire.Problem {
 	start := found.Range.Start
-	return problemReply{string(found.Severity), c.lang.Problem(found), found.File, start.Line, start.Column, found.Node, found.Input}
+	return wire.Problem{
+		Severity: string(found.Severity), Message: c.lang.Problem(found),
+		File: found.File, Line: start.Line, Column: start.Column, Node: found.Node, Input: found.Input,
+	}
 }
 
 // byKind answers a refusal that RFS has no known code for. The codes that end in 00 are ours, in RFS's ranges.
@@ -88,12 +73,13 @@ func (known codes) apply(err error) error {
 // fail answers an error. Only a refusal is shown; any other is logged.
 func (c *call) fail(err error) error {
 	if errors.Is(c.ctx.Err(), context.Canceled) {
-		return nil
+		// Either the caller has gone or the server is stopping. Saying nothing would be an empty 200.
+		err = problem.Refuse(problem.Unavailable, "api.stopping")
+	}
+	if tooLarge, ok := errors.AsType[*http.MaxBytesError](err); ok {
+		err = problem.Refuse(problem.TooLarge, "api.body_too_large", "max", fmt.Sprint(tooLarge.Limit>>20))
 	}
 	refusal := problem.AsRefusal(err)
-	if tooLarge, ok := errors.AsType[*http.MaxBytesError](err); ok {
-		refusal = problem.Refuse(problem.TooLarge, "api.body_too_large", "max", fmt.Sprint(tooLarge.Limit>>20))
-	}
 	if refusal == nil {
 		c.Log.Error("request failed", "method", c.echo.Request().Method, "route", c.echo.Path(), "request", c.echo.Response().Header().Get("X-Request-Id"), "error", err)
 	}
@@ -101,19 +87,25 @@ func (c *call) fail(err error) error {
 		return nil
 	}
 	if refusal == nil {
-		return c.echo.JSON(http.StatusInternalServerError, errorBody{Code: "RF.10010001", Message: c.lang.T("internal"), Reason: "internal"})
+		return c.echo.JSON(http.StatusInternalServerError, wire.Error{Code: "RF.10010001", Message: c.lang.T("internal"), Reason: "internal"})
 	}
+	return c.echo.JSON(byKind[refusal.Kind].status, c.refusalBody(err))
+}
+
+// refusalBody words an error that holds a refusal.
+func (c *call) refusalBody(err error) wire.Error {
+	refusal := problem.AsRefusal(err)
 	own, _ := errors.AsType[recoded](err)
-	body := errorBody{Reason: refusal.Message.Code, Problems: each(refusal.Problems, c.problemOf)}
+	body := wire.Error{Reason: refusal.Message.Code, Problems: each(refusal.Problems, c.problemOf)}
 	for _, known := range []codes{own.codes, c.sectionCodes, requestCodes, sourceCodes, stackCodes, stackSetCodes} {
 		body.Code = cmp.Or(body.Code, known.of(refusal))
 	}
 	body.Code, body.Message = cmp.Or(body.Code, byKind[refusal.Kind].code), withProblems(c.lang.Say(refusal.Message), body.Problems)
-	return c.echo.JSON(byKind[refusal.Kind].status, body)
+	return body
 }
 
 // withProblems adds the first errors to a message, as RFS's clients show nothing else.
-func withProblems(message string, problems []problemReply) string {
+func withProblems(message string, problems []wire.Problem) string {
 	const most = 10
 	lines := []string{message}
 	for _, found := range problems {

@@ -11,6 +11,8 @@ import (
 
 	"github.com/getkin/kin-openapi/openapi3"
 	"github.com/getkin/kin-openapi/openapi3gen"
+
+	"stackwright/server/api/wire"
 )
 
 // schemaOf derives the schema of a request or a reply from its type. These tags add to it:
@@ -98,7 +100,7 @@ func numberIn(tag reflect.StructTag, key string) (int64, bool) {
 
 // describe makes the OpenAPI document from the same types that requests are checked against and replies are made of.
 func describe(operations []*registered) *openapi3.T {
-	failure := openapi3.NewResponse().WithDescription("A refusal or a failure").WithJSONSchema(schemaOf(reflect.TypeFor[errorBody](), false))
+	failure := openapi3.NewResponse().WithDescription("A refusal or a failure").WithJSONSchema(schemaOf(reflect.TypeFor[wire.Error](), false))
 	signature := openapi3.NewSecurityScheme().WithType("apiKey").WithIn("header").WithName("Authorization").
 		WithDescription("SDK-HMAC-SHA256 with an access key, as Huawei Cloud's SDKs sign.")
 	bearer := openapi3.NewSecurityScheme().WithType("http").WithScheme("bearer").WithDescription("ACCESS_KEY.SECRET_KEY")

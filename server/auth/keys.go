@@ -111,6 +111,13 @@ func (s *Service) KeySecret(ctx context.Context, accessKey string) (model.Actor,
 	return actor, string(key.Secret), nil
 }
 
+// KeyHolder returns the present roles of whoever made a request with a key, for a request that lasts.
+func (s *Service) KeyHolder(ctx context.Context, origin model.Origin) (model.Actor, error) {
+	actor, _, err := s.KeySecret(ctx, origin.AccessKey)
+	actor.Origin = origin
+	return actor, err
+}
+
 func (s *Service) findKey(ctx context.Context, id string) (store.AccessKey, error) {
 	if keyPattern.MatchString(id) {
 		if key, err := s.store.AccessKey(ctx, id); !errors.Is(err, store.ErrNotFound) {

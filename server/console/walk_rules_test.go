@@ -14,15 +14,17 @@ var (
 	admins    = audience{"admin"}
 )
 
-// rules gives every route at least one line: METHOD ADDRESS [BODY] [=> STATUS]. WS opens a websocket. A body is a form,
-// JSON, or @FIELD=CONTENT for a file. $names are the objects of newWorld.
+type ruleGroup struct {
+	who      audience
+	requests string
+}
+
+// rules and apiRules give every route at least one line: METHOD ADDRESS [BODY] [=> STATUS]. WS opens a websocket.
+// A body is a form, JSON, or @FIELD=CONTENT for a file. $names are the objects of newWorld.
 //
 // Everyone outside the audience must be refused. Then everyone inside it makes each read, and the first of them
 // makes each change, in the order given here.
-var rules = []struct {
-	who      audience
-	requests string
-}{
+var rules = []ruleGroup{
 	{anyone, `
 		GET /healthz
 		HEAD /healthz

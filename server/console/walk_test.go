@@ -26,7 +26,7 @@ type probe struct {
 }
 
 func (w *world) probes(t *testing.T) (probes []probe) {
-	for _, group := range rules {
+	for _, group := range slices.Concat(apiRules, rules) {
 		for line := range strings.Lines(strings.TrimSpace(group.requests)) {
 			p := probe{who: group.who, line: strings.TrimSpace(line)}
 			request, status, _ := strings.Cut(os.Expand(p.line, func(name string) string {
@@ -45,6 +45,8 @@ func (w *world) probes(t *testing.T) (probes []probe) {
 // ask sends a probe. The body of a websocket's reply is its first frames.
 func (v *visitor) ask(p probe) reply {
 	switch {
+	case p.isAPI():
+		return v.call(p)
 	case p.method == "WS":
 		socket, status := v.dial(websocket.Dialer{}, p.address, v.base)
 		if socket == nil {
@@ -112,7 +114,11 @@ func TestEveryRouteKeepsToItsRule(t *testing.T) {
 	}
 
 	ask := func(name string, p probe) reply {
-		got := w.visitors[name].ask(p)
+		asker := w.visitors[name]
+		if p.isAPI() {
+			asker = w.programs[name]
+		}
+		got := asker.ask(p)
 		if !slices.Contains(viewers, name) {
 			assert.Empty(t, hiddenName.FindString(got.body), "%s is told too much by %s", name, p.line)
 		}
@@ -125,7 +131,7 @@ func TestEveryRouteKeepsToItsRule(t *testing.T) {
 		// A change may yet fail on its content, or on the object's state.
 		letIn := got.status < http.StatusBadRequest && !got.sendsToSignIn() ||
 			p.method != http.MethodGet && (got.status == http.StatusConflict || got.status == http.StatusUnprocessableEntity)
-		assert.True(t, got.status == p.status || p.status == 0 && letIn, "%s gets %d from %s", name, got.status, p.line)
+		assert.True(t, got.status == p.status || p.status == 0 && letIn, "%s gets %d from %s: %.200s", name, got.status, p.line, got.body)
 		return got
 	}
 
@@ -141,7 +147,7 @@ func TestEveryRouteKeepsToItsRule(t *testing.T) {
 			if name == "stranger" {
 				refused = got.status == http.StatusUnauthorized || got.sendsToSignIn()
 			}
-			assert.True(t, refused, "%s gets %d, and no refusal, from %s", name, got.status, p.line)
+			assert.True(t, refused, "%s gets %d, and no refusal, from %s: %.200s", name, got.status, p.line, got.body)
 		}
 	}
 	assert.Equal(t, before, w.changes(t), "a refused request changed something")

@@ -1,15 +1,19 @@
 package console_test
 
 import (
+	"encoding/json"
+	"maps"
 	"net/http"
 	"net/http/httptest"
 	"net/url"
 	"regexp"
+	"strconv"
 	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/require"
 
+	"stackwright/server/api/wire"
 	"stackwright/server/model"
 	"stackwright/server/modules"
 	"stackwright/server/providers"
@@ -28,6 +32,8 @@ const hiddenSecret = "Never-shown-1"
 type world struct {
 	*servertest.Server
 	visitors map[string]*visitor
+	// programs have the same users' access keys, and no session.
+	programs map[string]*visitor
 	// objects is what the rules' $names stand for.
 	objects map[string]string
 	db      *store.Store
@@ -47,9 +53,9 @@ func newWorld(t *testing.T) *world {
 	connected := must(s.Environments.Create(ctx, s.Admin, model.EnvironmentSettings{Name: "classified-real"}))
 	must(s.Environments.SetSimulation(ctx, s.Admin, simulated.ID, model.Simulation{}))
 	outsider := s.AddUser(t, "outsider", map[string]model.Role{s.Sandbox.ID: model.Deployer})
-	s.AddUser(t, "newcomer", nil)
+	users := map[string]model.Actor{"admin": s.Admin, "outsider": outsider, "newcomer": s.AddUser(t, "newcomer", nil)}
 	for _, role := range []model.Role{model.Viewer, model.Deployer} {
-		s.AddUser(t, string(role), map[string]model.Role{simulated.ID: role, connected.ID: role})
+		users[string(role)] = s.AddUser(t, string(role), map[string]model.Role{simulated.ID: role, connected.ID: role})
 	}
 	bystander := s.AddUser(t, "bystander", nil)
 
@@ -65,12 +71,7 @@ func newWorld(t *testing.T) *world {
 	})
 	resource := must(s.Environments.Resources(ctx, s.Admin, simulated.ID, model.Paging{})).Items[0]
 
-	hook := must(s.Hooks.Create(ctx, s.Admin, model.NewHook{Name: "guard", First: model.NewHookVersion{
-		Version: "1.0.0", Policy: model.File{Content: []byte(`package policy
-hook_result := {"is_passed": false, "err_msg": json.marshal(input)}`)},
-	}}))
-	must(s.Modules.Create(ctx, s.Admin, "part", "", &modules.Upload{Version: "1.0.0", File: model.File{Name: "part.zip", Content: []byte(zipped(t, "main.tf", `output "a" { value = 1 }`))}}))
-	must(s.Providers.CreatePrivate(ctx, s.Admin, providers.PrivateRequest{Name: "dice", First: providers.VersionRequest{Version: "1.0.0", FunctionGraphURN: "urn:fss:r:p:function:default:f"}}))
+	hook := addExtras(t, s, "guard", "part", "dice")
 	price := must(s.Prices.Create(ctx, s.Admin, model.PriceText{ResourceType: "huaweicloud_vpc", Billing: "prepaid", Per: "month", Price: "1"}))
 	receiver := httptest.NewServer(http.HandlerFunc(func(http.ResponseWriter, *http.Request) {}))
 	t.Cleanup(receiver.Close)
@@ -88,6 +89,7 @@ hook_result := {"is_passed": false, "err_msg": json.marshal(input)}`)},
 		"password": url.QueryEscape(servertest.AdminPassword), "asset": static.URL("logo.svg"),
 	}}
 	w.addStackSet(t, template.ID, simulated.ID)
+	w.addAPI(t, users, simulated, receiver.URL)
 	t.Cleanup(func() { require.NoError(t, w.db.Close()) })
 	for _, name := range anyone {
 		v := newStranger(t, s)
@@ -98,6 +100,42 @@ hook_result := {"is_passed": false, "err_msg": json.marshal(input)}`)},
 		w.visitors[name] = v
 	}
 	return w
+}
+
+// addExtras adds a hook, a module and a private provider.
+func addExtras(t *testing.T, s *servertest.Server, hookName, moduleName, providerName string) model.Hook {
+	ctx := t.Context()
+	hook := must(s.Hooks.Create(ctx, s.Admin, model.NewHook{Name: hookName, First: model.NewHookVersion{
+		Version: "1.0.0", Policy: model.File{Content: []byte(`package policy
+hook_result := {"is_passed": false, "err_msg": json.marshal(input)}`)},
+	}}))
+	must(s.Modules.Create(ctx, s.Admin, moduleName, "", &modules.Upload{Version: "1.0.0", File: model.File{Name: "part.zip", Content: []byte(zipped(t, "main.tf", `output "a" { value = 1 }`))}}))
+	must(s.Providers.CreatePrivate(ctx, s.Admin, providers.PrivateRequest{Name: providerName, First: providers.VersionRequest{Version: "1.0.0", FunctionGraphURN: "urn:fss:r:p:function:default:f"}}))
+	return hook
+}
+
+// addAPI adds the programs, the spare objects and the parts of requests that apiRules use.
+func (w *world) addAPI(t *testing.T, users map[string]model.Actor, simulated model.Environment, receiver string) {
+	const text = `output "a" { value = 1 }`
+	addExtras(t, w.Server, "spare", "spare", "spare")
+	w.Upload(t, "spare.tf", text)
+	plan := w.Plan(t, model.Proposal{
+		Name: "classified-spare", EnvironmentID: simulated.ID, TemplateID: w.objects["hcl"], PlanName: "classified-plan", DeletionProtection: true,
+	})
+	maps.Copy(w.objects, map[string]string{
+		"project": "/v1/" + simulated.ProjectID, "in": "/api/environments/" + simulated.Name, "sparePlan": plan.ID, "archive": receiver + "/part.zip",
+		"file":    string(must(json.Marshal(wire.File{Name: "main.tf", Content: []byte(text)}))),
+		"body":    `"template_body": ` + strconv.Quote(text),
+		"policy":  `"policy_body": ` + strconv.Quote("package policy\nhook_result := {\"is_passed\": true}"),
+		"targets": `"deployment_targets": {"regions": ["cn-north-4"], "domain_ids": ["classified-account"]}`,
+	})
+	w.programs = map[string]*visitor{}
+	for _, name := range anyone {
+		w.programs[name] = newStranger(t, w.Server)
+		if user, ok := users[name]; ok {
+			w.programs[name].header.Set("Authorization", "Bearer "+must(w.Auth.CreateKey(t.Context(), user, "")).BearerToken())
+		}
+	}
 }
 
 // changes lists what the audit trail has of operations that were not refused.

@@ -126,6 +126,20 @@ func (s *Service) OfProject(ctx context.Context, actor model.Actor, projectID st
 	return model.Environment{}, err
 }
 
+// Named finds an environment by its name, without counting its stacks. Only an admin learns that there is none.
+func (s *Service) Named(ctx context.Context, actor model.Actor, name string) (model.Environment, error) {
+	row, err := s.store.EnvironmentNamed(ctx, name)
+	switch {
+	case err == nil && actor.Views(row.ID):
+		return toModel(row)
+	case actor.Admin, err != nil && !errors.Is(err, store.ErrNotFound):
+		return model.Environment{}, refusalFor(err, name)
+	}
+	err = problem.Refuse(problem.Forbidden, "api.environment_forbidden")
+	s.trace(ctx, actor, "useEnvironment", row.ID).End(&err)
+	return model.Environment{}, err
+}
+
 // Create makes an environment with no connections.
 func (s *Service) Create(ctx context.Context, actor model.Actor, settings model.EnvironmentSettings) (_ model.Environment, err error) {
 	trace := s.trace(ctx, actor, "createEnvironment", "").About("", settings.Name).With(traceable(settings)...)

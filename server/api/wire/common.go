@@ -22,7 +22,7 @@ type Problem struct {
 // Paging asks for a part of a list.
 type Paging struct {
 	Marker string `json:"marker,omitempty" doc:"The next_marker of the page before."`
-	Limit  int    `json:"limit,omitempty" min:"1" max:"1000" doc:"100 when left out."`
+	Limit  int    `json:"limit,omitempty" min:"1" max:"500" doc:"100 when left out. Keep it the same from page to page."`
 }
 
 // More is part of every paged reply.

@@ -50,7 +50,7 @@ type Push struct {
 type Pushed struct {
 	Outcome  string    `json:"outcome" enum:"created,updated,unchanged" doc:"Content equal to the latest version's adds no version."`
 	Template Template  `json:"template"`
-	Problems []Problem `json:"problems"`
+	Problems []Problem `json:"problems" doc:"Filled when the version has errors."`
 }
 
 // TemplateRef names a version of a template.

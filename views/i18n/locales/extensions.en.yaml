@@ -1,0 +1,6 @@
+api.environment_forbidden: "You have no role in an environment of this name."
+api.one_subject: "Give exactly one of template_name, file and destroy."
+api.destroy_alone: "A deletion's plan takes no inputs, name or description."
+api.not_base64: "A file's content must be standard base64, with its padding."
+api.not_time: "A time must be a real one, written like 2026-01-31T08:00:00Z."
+api.stopping: "The server is stopping. Try again shortly."

@@ -1,0 +1,6 @@
+api.environment_forbidden: "您在该名称的环境中没有任何角色。"
+api.one_subject: "template_name、file 和 destroy 必须且只能指定一个。"
+api.destroy_alone: "删除计划不接受输入参数、名称或描述。"
+api.not_base64: "文件内容必须是带填充的标准 base64 编码。"
+api.not_time: "时间必须真实存在，格式如 2026-01-31T08:00:00Z。"
+api.stopping: "服务器正在停止，请稍后重试。"
