@@ -172,12 +172,24 @@ func (c *Console) loadUpdate(e echo.Context, request *model.FormRequest, form *v
 		if err != nil {
 			return err
 		}
-		request.TemplateID, request.BasePlanID = plan.TemplateID, plan.ID
+		if plan.TemplateID != "" {
+			request.TemplateID, request.BasePlanID = plan.TemplateID, plan.ID
+		}
 	}
-	versions, versionsErr := c.services.Templates.Versions(ctx, who, request.TemplateID, model.Paging{Size: versionChoices})
-	library, libraryErr := c.services.Templates.List(ctx, who, model.TemplateQuery{Paging: model.Paging{Size: versionChoices}})
+	library, err := c.services.Templates.List(ctx, who, model.TemplateQuery{Paging: model.Paging{Size: versionChoices}})
+	if err != nil {
+		return err
+	}
+	// A stack that was made through the API has no template in the library, so the form starts at the first choice.
+	if request.TemplateID == "" {
+		if len(library.Items) == 0 {
+			return problem.Refuse(problem.WrongState, "console.deploy.empty_library", "name", stack.Name)
+		}
+		request.TemplateID = library.Items[0].ID
+	}
+	versions, err := c.services.Templates.Versions(ctx, who, request.TemplateID, model.Paging{Size: versionChoices})
 	form.Stack, form.Versions, form.Library = &stack, versions.Items, library.Items
-	return errors.Join(versionsErr, libraryErr)
+	return err
 }
 
 func startingValues(form views.DeployForm) url.Values {

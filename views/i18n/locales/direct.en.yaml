@@ -11,3 +11,4 @@ stacks.variable_repeated: "The variable {{.name}} is given twice: in {{.first}} 
 stacks.variable_withheld: "The variable {{.name}} has the mask that replies show in place of a sensitive value. Give the value itself."
 api.variable_encrypted: "The variable {{.name}} is encrypted with Huawei Cloud's KMS, which Stackwright cannot open. Send its plain value and declare the variable sensitive in the template: it is then encrypted at rest and shown in no reply."
 api.event_field: "field may list only {{.names}}."
+console.deploy.empty_library: "{{.name}} was made through the API, and the console deploys only from the template library, which is empty. Upload a template first."

@@ -11,3 +11,4 @@ stacks.variable_repeated: "变量 {{.name}} 被重复指定：{{.first}} 和 {{.
 stacks.variable_withheld: "变量 {{.name}} 的值是响应中用来代替敏感值的掩码，请传入真实的值。"
 api.variable_encrypted: "变量 {{.name}} 由华为云 KMS 加密，Stackwright 无法解密。请传入明文，并在模板中将其声明为敏感变量（sensitive）：该值将加密存储，且不会出现在任何响应中。"
 api.event_field: "field 只能包含 {{.names}}。"
+console.deploy.empty_library: "{{.name}} 是通过 API 创建的，而控制台只能从模板库部署，模板库目前为空。请先上传模板。"
