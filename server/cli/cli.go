@@ -8,6 +8,7 @@ import (
 	"io"
 	"os"
 	"strings"
+	"unicode"
 
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
@@ -45,6 +46,7 @@ func Run(ctx context.Context, args []string, stdout, stderr io.Writer) int {
 	root.PersistentPreRunE = func(command *cobra.Command, _ []string) error { return readVariables(command.Flags()) }
 	root.AddCommand(serveCommand(), validateCommand(), compileCommand(), rehearseCommand())
 	root.AddCommand(group("key", "Access keys", keyCreateCommand()), group("admin", "Regain control of an installation", resetPasswordCommand()))
+	root.AddCommand(templateCommands(), stackCommands(), planCommands())
 	root.SetArgs(append([]string{}, args...))
 	root.SetOut(stdout)
 	root.SetErr(stderr)
@@ -54,7 +56,7 @@ func Run(ctx context.Context, args []string, stdout, stderr io.Writer) int {
 		return exitDone
 	}
 	if _, failed := errors.AsType[failure](err); !failed {
-		fmt.Fprintf(stderr, "stackwright: %s\nRun '%s --help' for usage.\n", strings.TrimSpace(err.Error()), command.CommandPath())
+		fmt.Fprintf(stderr, "stackwright: %s\nRun '%s --help' for usage.\n", plainText(strings.TrimSpace(err.Error())), command.CommandPath())
 		return exitUsage
 	}
 	report(stderr, err)
@@ -78,17 +80,23 @@ func report(stderr io.Writer, err error) {
 	}
 	if refusal := problem.AsRefusal(err); refusal != nil {
 		printProblems(stderr, refusal.Problems)
-		fmt.Fprintln(stderr, "stackwright:", i18n.English.Say(refusal.Message))
-		return
 	}
-	fmt.Fprintln(stderr, "stackwright:", err)
+	fmt.Fprintln(stderr, "stackwright:", plainText(wording(err)))
+}
+
+func wording(err error) string {
+	if refusal := problem.AsRefusal(err); refusal != nil {
+		return i18n.English.Say(refusal.Message)
+	}
+	return err.Error()
 }
 
 // readVariables gives each flag that was not on the command line the value of its STACKWRIGHT_* variable.
+// Changed goes on telling which were on the command line.
 func readVariables(flags *pflag.FlagSet) (err error) {
 	flags.VisitAll(func(flag *pflag.Flag) {
 		name := "STACKWRIGHT_" + strings.ToUpper(strings.ReplaceAll(flag.Name, "-", "_"))
-		if value := os.Getenv(name); value != "" && !flag.Changed && flags.Set(flag.Name, value) != nil {
+		if value := os.Getenv(name); value != "" && !flag.Changed && flag.Value.Set(value) != nil {
 			err = fmt.Errorf("%s does not hold a valid %s", name, flag.Value.Type())
 		}
 	})
@@ -120,9 +128,14 @@ func printProblems(out io.Writer, problems problem.List) {
 // oneLine keeps a template's text from starting a new line or steering the terminal.
 func oneLine(text string) string {
 	return strings.Map(func(r rune) rune {
-		if r < ' ' || (r >= 0x7f && r < 0xa0) {
+		if steers(r) {
 			return ' '
 		}
 		return r
 	}, text)
+}
+
+// steers reports whether a terminal would act on a character, or reorder the text around it.
+func steers(r rune) bool {
+	return unicode.In(r, unicode.Cc, unicode.Bidi_Control, unicode.Zl, unicode.Zp)
 }

@@ -1,13 +1,14 @@
 package cli
 
 import (
-	"encoding/json"
+	"context"
 	"fmt"
 	"slices"
 
 	"github.com/spf13/cobra"
 
 	"stackwright/server"
+	"stackwright/server/client"
 	"stackwright/server/model"
 )
 
@@ -19,45 +20,88 @@ func group(name, short string, commands ...*cobra.Command) *cobra.Command {
 	return command
 }
 
+// createdKey is what `key create --json` prints.
+type createdKey struct {
+	AccessKey string `json:"access_key"`
+	ProjectID string `json:"project_id"`
+	SecretKey string `json:"secret_key"`
+	// scope says what the key may do.
+	scope string
+}
+
+type keyFlags struct {
+	serverFlags
+	dataDir, environment, description string
+	asJSON                            bool
+}
+
 func keyCreateCommand() *cobra.Command {
-	var dataDir, environment, description string
-	var asJSON bool
+	var f keyFlags
 	command := &cobra.Command{
 		Use:   "create",
-		Short: "Make an admin's access key, as the owner of the data folder",
+		Short: "Make an admin's access key, as the owner of the data folder, or another of your own with --server",
 		Args:  cobra.NoArgs,
 		RunE: work(func(command *cobra.Command, _ []string) error {
-			ctx, out := command.Context(), command.OutOrStdout()
-			return server.InFolder(ctx, dataDir, func(folder server.Folder) error {
-				operator, err := folder.Auth.Operator(ctx)
-				if err != nil {
-					return err
-				}
-				environments, err := folder.Environments.List(ctx, operator)
-				if err != nil {
-					return err
-				}
-				found := slices.IndexFunc(environments, func(e model.Environment) bool { return e.Name == environment })
-				if found < 0 {
-					return fmt.Errorf("%s has no environment named %q", dataDir, environment)
-				}
-				key, err := folder.Auth.CreateKey(ctx, operator, description)
-				if err != nil {
-					return err
-				}
-				project := environments[found].ProjectID
-				if asJSON {
-					return json.NewEncoder(out).Encode(map[string]string{"access_key": key.ID, "secret_key": key.Secret, "project_id": project})
-				}
-				_, err = fmt.Fprintf(out, "Access key:  %s\nSecret key:  %s\nProject id:  %s\n\nThe secret is not shown again. The key is an admin's, in every environment.\n", key.ID, key.Secret, project)
+			key, err := f.create(command)
+			if err != nil {
 				return err
-			})
+			}
+			if f.asJSON {
+				return writeJSON(command.OutOrStdout(), key, "")
+			}
+			_, err = fmt.Fprint(command.OutOrStdout(), plainText(fmt.Sprintf(
+				"Access key:  %s\nSecret key:  %s\nProject id:  %s\n\nThe secret is not shown again. %s\n", key.AccessKey, key.SecretKey, key.ProjectID, key.scope)))
+			return err
 		}),
 	}
 	flags := command.Flags()
-	addDataFlag(flags, &dataDir)
-	flags.StringVar(&environment, "env", "sandbox", "`name` of the environment whose project id to print")
-	flags.StringVar(&description, "description", "", "`text` that says what the key is for")
-	flags.BoolVar(&asJSON, "json", false, "print JSON")
+	addDataFlag(flags, &f.dataDir)
+	f.add(flags)
+	flags.StringVar(&f.environment, "env", defaultEnvironment, "`name` of the environment whose project id to print")
+	flags.StringVar(&f.description, "description", "", "`text` that says what the key is for")
+	flags.BoolVar(&f.asJSON, "json", false, "print JSON")
+	command.MarkFlagsMutuallyExclusive("data", "server")
 	return command
+}
+
+// create lets --data outrank STACKWRIGHT_SERVER.
+func (f keyFlags) create(command *cobra.Command) (createdKey, error) {
+	if f.server == "" || command.Flags().Changed("data") {
+		return f.createInFolder(command.Context())
+	}
+	c, err := f.connect(command.Flags())
+	if err != nil {
+		return createdKey{}, err
+	}
+	return f.createOnServer(command.Context(), c)
+}
+
+func (f keyFlags) createOnServer(ctx context.Context, c *client.Client) (createdKey, error) {
+	environment, err := c.Environment(ctx, f.environment)
+	if err != nil {
+		return createdKey{}, err
+	}
+	key, err := c.CreateKey(ctx, f.description)
+	return createdKey{key.AccessKey, environment.ProjectID, key.SecretKey, "The key has the roles of " + key.UserName + "."}, err
+}
+
+func (f keyFlags) createInFolder(ctx context.Context) (created createdKey, err error) {
+	err = server.InFolder(ctx, f.dataDir, func(folder server.Folder) error {
+		operator, err := folder.Auth.Operator(ctx)
+		if err != nil {
+			return err
+		}
+		environments, err := folder.Environments.List(ctx, operator)
+		if err != nil {
+			return err
+		}
+		found := slices.IndexFunc(environments, func(e model.Environment) bool { return e.Name == f.environment })
+		if found < 0 {
+			return fmt.Errorf("%s has no environment named %q", f.dataDir, f.environment)
+		}
+		key, err := folder.Auth.CreateKey(ctx, operator, f.description)
+		created = createdKey{key.ID, environments[found].ProjectID, key.Secret, "The key is an admin's, in every environment."}
+		return err
+	})
+	return created, err
 }

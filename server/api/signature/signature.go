@@ -1,4 +1,4 @@
-// Package signature verifies SDK-HMAC-SHA256, with which Huawei Cloud's clients sign their requests.
+// Package signature makes and verifies SDK-HMAC-SHA256, with which Huawei Cloud's clients sign their requests.
 package signature
 
 import (
@@ -50,8 +50,7 @@ func Parse(credentials string) (Claim, error) {
 
 // Verify checks the date and the signature. The body always counts, even if X-Sdk-Content-Sha256 says otherwise.
 func (c Claim) Verify(request *http.Request, body []byte, secret string, now time.Time) error {
-	date := request.Header.Get("X-Sdk-Date")
-	signedAt, err := time.Parse(dateLayout, date)
+	signedAt, err := time.Parse(dateLayout, request.Header.Get("X-Sdk-Date"))
 	if err != nil || now.Sub(signedAt).Abs() > MaxSkew {
 		return problem.Refuse(problem.Unauthenticated, "api.stale_date", "now", now.UTC().Format(dateLayout), "minutes", fmt.Sprint(MaxSkew.Minutes()))
 	}
@@ -59,16 +58,27 @@ func (c Claim) Verify(request *http.Request, body []byte, secret string, now tim
 	if err != nil {
 		return problem.Refuse(problem.Invalid, "api.bad_query")
 	}
+	if !hmac.Equal(c.compute(request, query, body, secret), c.signature) {
+		return problem.Refuse(problem.Unauthenticated, "api.bad_signature")
+	}
+	return nil
+}
+
+// Sign dates a request and gives it its Authorization header.
+func Sign(request *http.Request, body []byte, accessKey, secret string, now time.Time) {
+	request.Header.Set("X-Sdk-Date", now.UTC().Format(dateLayout))
+	signed := Claim{headers: []string{"host", "x-sdk-date"}}.compute(request, request.URL.Query(), body, secret)
+	request.Header.Set("Authorization", fmt.Sprintf("%s Access=%s, SignedHeaders=host;x-sdk-date, Signature=%x", Algorithm, accessKey, signed))
+}
+
+func (c Claim) compute(request *http.Request, query url.Values, body []byte, secret string) []byte {
 	canonical := strings.Join([]string{
 		request.Method, canonicalPath(request.URL.Path), canonicalQuery(query), c.canonicalHeaders(request),
 		strings.Join(c.headers, ";"), fmt.Sprintf("%x", sha256.Sum256(body)),
 	}, "\n")
 	mac := hmac.New(sha256.New, []byte(secret))
-	fmt.Fprintf(mac, "%s\n%s\n%x", Algorithm, date, sha256.Sum256([]byte(canonical)))
-	if !hmac.Equal(mac.Sum(nil), c.signature) {
-		return problem.Refuse(problem.Unauthenticated, "api.bad_signature")
-	}
-	return nil
+	fmt.Fprintf(mac, "%s\n%s\n%x", Algorithm, request.Header.Get("X-Sdk-Date"), sha256.Sum256([]byte(canonical)))
+	return mac.Sum(nil)
 }
 
 func escape(text string) string { return strings.ReplaceAll(url.QueryEscape(text), "+", "%20") }
