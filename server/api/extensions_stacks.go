@@ -18,6 +18,7 @@ func registerOperating(in section) {
 	route(in, operation{id: "GetOutputs", route: "GET " + ownStackPath + "/outputs", status: 200, summary: "List a stack's outputs, secrets withheld"}, onStack(readOutputs))
 	route(in, operation{id: "RevealOutput", route: "POST " + ownStackPath + "/outputs/{output_name}/reveal", status: 200, summary: "Get an output however secret, which the stack's history notes"}, revealOutput)
 	route(in, operation{id: "CancelDeployment", route: "POST " + ownStackPath + "/cancel", status: 202, summary: "Cancel a stack's deployment, or force one that was cancelled"}, cancelDeployment)
+	route(in, operation{id: "RollBack", route: "POST " + ownStackPath + "/rollback", status: 202, summary: "Undo a failed deployment, or continue a rollback that failed"}, onStack(rollBack))
 	route(in, operation{id: "CheckDrift", route: "POST " + ownStackPath + "/drift", status: 202, summary: "Start to compare a stack's resources with its state"}, onStack(checkDrift))
 	route(in, operation{id: "GetDrift", route: "GET " + ownStackPath + "/drift", status: 200, summary: "Get the outcome of the last drift check"}, getDrift)
 }
@@ -120,6 +121,15 @@ func cancelDeployment(c *call, request wire.Cancellation) (nothing, error) {
 		return nothing{}, c.Stacks.ForceCancel(c.ctx, c.actor, stack.ID)
 	}
 	return nothing{}, c.Stacks.Cancel(c.ctx, c.actor, stack.ID)
+}
+
+func rollBack(c *call, stackID string) (wire.Applied, error) {
+	before, err := c.Stacks.Snapshot(c.ctx, c.actor, stackID)
+	if err != nil {
+		return wire.Applied{}, err
+	}
+	deployment, err := c.Stacks.Rollback(c.ctx, c.actor, stackID)
+	return wire.Applied{Deployment: c.wireDeployment(deployment), EventsAfter: before.LastEvent}, err
 }
 
 func checkDrift(c *call, stackID string) (nothing, error) {

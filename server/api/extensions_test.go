@@ -244,6 +244,13 @@ func driveOwnTroubles(c caller) {
 	assert.Contains(t, end.Failure.Errors[0].Message, "No room")
 	c.refused(403, "stacks.nothing_running", "POST", stack+"/cancel", nil)
 
+	require.NoError(t, c.Stacks.Configure(t.Context(), c.Admin, end.ID, model.StackSettings{}))
+	_, end = c.deploy(c.reviewed(stack, proposal).Plan)
+	assert.Equal(t, "DEPLOYMENT_FAILED", end.Status)
+	undoing := answer[wire.Applied](c, "POST", stack+"/rollback", nil)
+	_, end = c.follow(stack+"/events/stream?until_settled=true", "").toEnd()
+	assert.Equal(t, []string{"ROLLBACK_COMPLETE", undoing.Deployment.ID}, []string{end.Status, end.Deployment.ID})
+
 	c.Simulate(t, model.Simulation{Failures: []model.FailureRule{{Match: "huaweicloud_vpc", Operation: "create", Hang: true}}})
 	following := c.begin(c.reviewed(stack, proposal).Plan)
 	following.until(func(f frame) bool {

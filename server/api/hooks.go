@@ -93,7 +93,7 @@ func (c *call) hookVersion(f hookVersionFields) (version model.NewHookVersion, e
 	case (f.Body == "") == (f.URI == ""):
 		err = problem.Refuse(problem.Invalid, "hooks.one_policy")
 	case f.URI != "":
-		version.Policy, err = c.fetch("policy_uri", f.URI, hooks.MaxPolicyBytes, ".rego", ".zip")
+		version.Policy, err = c.fetchAsAdmin("policy_uri", f.URI, hooks.MaxPolicyBytes, ".rego", ".zip")
 	}
 	return version, err
 }

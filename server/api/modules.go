@@ -100,7 +100,7 @@ func (c *call) moduleUpload(version, description, uri string) (*modules.Upload, 
 	case uri == "":
 		return nil, problem.Refuse(problem.Invalid, "api.missing", "name", "module_uri")
 	}
-	file, err := c.fetch("module_uri", uri, modules.MaxSize, ".zip")
+	file, err := c.fetchAsAdmin("module_uri", uri, modules.MaxSize, ".zip")
 	return &modules.Upload{Version: version, Description: description, File: file}, err
 }
 

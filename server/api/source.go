@@ -1,6 +1,7 @@
 package api
 
 import (
+	"stackwright/server/auth"
 	"stackwright/server/fetch"
 	"stackwright/server/language"
 	"stackwright/server/model"
@@ -56,4 +57,12 @@ func (c *call) source(f templateFields) (model.Source, error) {
 // fetch gets the file that a field names by URL. Extensions are in lower case, with their dot.
 func (c *call) fetch(field, address string, maxBytes int64, extensions ...string) (model.File, error) {
 	return c.Fetch.Get(c.ctx, c.actor, fetch.Request{Field: field, URL: address, MaxBytes: maxBytes, Extensions: extensions})
+}
+
+// fetchAsAdmin is fetch for what only an admin may save, so that nothing is fetched for a request that will be refused.
+func (c *call) fetchAsAdmin(field, address string, maxBytes int64, extensions ...string) (model.File, error) {
+	if err := auth.MustBeAdmin(c.actor); err != nil {
+		return model.File{}, err
+	}
+	return c.fetch(field, address, maxBytes, extensions...)
 }

@@ -65,6 +65,7 @@ var apiRules = []ruleGroup{
 		POST $in/stacks/classified-stack/outputs/label/reveal
 		POST $in/stacks/classified-spare/cancel
 		POST $in/stacks/classified-spare/cancel {"force": true}
+		POST $in/stacks/classified-spare/rollback
 		POST $in/stacks/classified-spare/drift
 		DELETE $in/stacks/classified-spare
 		POST /api/plans/$sparePlan/approve
@@ -129,7 +130,7 @@ var apiRules = []ruleGroup{
 		GET /v1/stack-sets/baseline/operations
 		GET /v1/stack-sets/baseline/operations/$rollout/metadata`},
 	{viewers, `
-		GET /v1/stack-sets/baseline/stack-instances/cn-north-4/classified-account`},
+		GET /v1/stack-sets/baseline/stack-instances/cn-north-4/classified-account else 404`},
 	{authors, `
 		POST /v1/stack-sets {"stack_set_name": "posted", "managed_agency_name": "a", "administration_agency_name": "b", $body}`},
 	{deployers, `

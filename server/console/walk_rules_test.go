@@ -19,7 +19,7 @@ type ruleGroup struct {
 	requests string
 }
 
-// rules and apiRules give every route at least one line: METHOD ADDRESS [BODY] [=> STATUS]. WS opens a websocket.
+// rules and apiRules give every route at least one line: METHOD ADDRESS [BODY] [=> STATUS] [else 404]. WS opens a websocket.
 // A body is a form, JSON, or @FIELD=CONTENT for a file. $names are the objects of newWorld.
 //
 // Everyone outside the audience must be refused. Then everyone inside it makes each read, and the first of them
@@ -45,6 +45,13 @@ var rules = []ruleGroup{
 		POST /account/password
 		GET /account/keys
 		POST /account/keys`},
+	{audience{"newcomer", "admin"}, `
+		POST /account/keys/$newcomerKey/revoke`},
+	{audience{"viewer", "admin"}, `
+		DELETE /api/keys/$viewerKey
+		POST /account/keys/$viewerKey/revoke`},
+	{deployers, `
+		POST /account/keys/$deployerKey/revoke`},
 	{admins, `
 		POST /engine/retry
 		POST /account/keys/$key/revoke

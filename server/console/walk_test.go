@@ -23,13 +23,16 @@ type probe struct {
 	line, method, address, body string
 	// status is what someone entitled must get. Zero stands for any sign of having been let in.
 	status int
+	// hidden says that the others are told that there is no such thing.
+	hidden bool
 }
 
 func (w *world) probes(t *testing.T) (probes []probe) {
 	for _, group := range slices.Concat(apiRules, rules) {
 		for line := range strings.Lines(strings.TrimSpace(group.requests)) {
 			p := probe{who: group.who, line: strings.TrimSpace(line)}
-			request, status, _ := strings.Cut(os.Expand(p.line, func(name string) string {
+			line, p.hidden = strings.CutSuffix(p.line, " else 404")
+			request, status, _ := strings.Cut(os.Expand(line, func(name string) string {
 				require.NotEmpty(t, w.objects[name], "%s: the world has no $%s", p.line, name)
 				return w.objects[name]
 			}), " => ")
@@ -146,6 +149,8 @@ func TestEveryRouteKeepsToItsRule(t *testing.T) {
 			refused := got.status == http.StatusForbidden && !strings.Contains(got.body, "out of date")
 			if name == "stranger" {
 				refused = got.status == http.StatusUnauthorized || got.sendsToSignIn()
+			} else if p.hidden {
+				refused = got.status == http.StatusNotFound
 			}
 			assert.True(t, refused, "%s gets %d, and no refusal, from %s: %.200s", name, got.status, p.line, got.body)
 		}

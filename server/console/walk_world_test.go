@@ -133,7 +133,9 @@ func (w *world) addAPI(t *testing.T, users map[string]model.Actor, simulated mod
 	for _, name := range anyone {
 		w.programs[name] = newStranger(t, w.Server)
 		if user, ok := users[name]; ok {
-			w.programs[name].header.Set("Authorization", "Bearer "+must(w.Auth.CreateKey(t.Context(), user, "")).BearerToken())
+			key := must(w.Auth.CreateKey(t.Context(), user, ""))
+			w.objects[name+"Key"] = key.ID
+			w.programs[name].header.Set("Authorization", "Bearer "+key.BearerToken())
 		}
 	}
 }

@@ -2,10 +2,13 @@ package stacks
 
 import (
 	"context"
+	"errors"
 
 	"stackwright/server/auth"
 	"stackwright/server/hooks"
 	"stackwright/server/model"
+	"stackwright/server/problem"
+	"stackwright/store"
 )
 
 // triedPlans is how many plans a policy is tried on.
@@ -24,11 +27,13 @@ func (s *Service) TryHook(ctx context.Context, actor model.Actor, policy model.H
 	trials := []model.HookTrial{}
 	for i := range plans {
 		stack, err := stackFor(ctx, s.db, actor, plans[i].StackID, auth.MayView)
-		if err != nil {
-			return nil, err
+		var tried subject
+		if err == nil {
+			tried, err = s.storedSubject(ctx, stack, &plans[i])
 		}
-		tried, err := s.storedSubject(ctx, stack, &plans[i])
-		if err != nil {
+		if problem.Is(err, problem.NotFound) || errors.Is(err, store.ErrNotFound) {
+			continue // it was discarded while the plans before it were tried
+		} else if err != nil {
 			return nil, err
 		}
 		verdict, err := s.hooks.Try(ctx, policy, tried.input)

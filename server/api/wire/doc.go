@@ -31,6 +31,7 @@
 //	GET    S/events                                EventQuery           Events
 //	GET    S/events/stream                         StreamQuery          server-sent events: see StreamQuery
 //	POST   S/cancel                                Cancellation     202
+//	POST   S/rollback                              StackRef         202 Applied
 //	POST   S/drift                                 StackRef         202
 //	GET    S/drift                                 DriftQuery           Drift
 //	POST   S/plans                                 Proposal         202 Plan
