@@ -204,7 +204,7 @@ func askOnATerminal(t *testing.T, _ *servertest.Server) {
 	accepted.answer("[y/N]", "y\n")
 	shown := accepted.exits(0)
 	assert.Contains(t, shown, "\x1b[32m  + network: add\x1b[0m")
-	assert.Regexp(t, `\r\x1b\[K.*\[[#-]{20}\]`, shown)
+	assert.Regexp(t, `(?s)\r\x1b\[K.*\[[#-]{20}\]`, shown)
 	assert.Contains(t, shown, "Cost: ")
 
 	t.Setenv("NO_COLOR", "1")
