@@ -59,7 +59,7 @@ func (c *Console) discardDraft(e echo.Context) error {
 	if err := c.services.Templates.DiscardDraft(ctx, who, e.Param("subject")); err != nil {
 		return err
 	}
-	return done(e, "teamwork.draft_discarded", "/templates")
+	return done(e, "console.done.draft_discarded", "/templates")
 }
 
 func (c *Console) attend(e echo.Context) error {

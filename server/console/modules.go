@@ -96,7 +96,7 @@ func (c *Console) createModule(e echo.Context) error {
 	if err != nil {
 		return c.renderRefused(e, err, func(form views.Form) templ.Component { return views.NewModule(form, moduleLimit(e)) })
 	}
-	return done(e, "modules.done.uploaded", views.ModuleURL(module.Name))
+	return done(e, "console.done.module_uploaded", views.ModuleURL(module.Name))
 }
 
 func (c *Console) showModule(e echo.Context) error {
@@ -145,7 +145,7 @@ func (c *Console) addModuleVersion(e echo.Context) error {
 			return views.NewModuleVersion(module, form, moduleLimit(e))
 		})
 	}
-	return done(e, "modules.done.uploaded", views.Address(views.ModuleURL(version.Name), "version", version.Version))
+	return done(e, "console.done.module_uploaded", views.Address(views.ModuleURL(version.Name), "version", version.Version))
 }
 
 func (c *Console) refuseModuleForm(e echo.Context, outcome error, page func(model.Module, views.Form) templ.Component) error {
@@ -178,7 +178,7 @@ func (c *Console) deleteModule(e echo.Context) error {
 	if err := c.services.Modules.Delete(ctx, who, moduleRefOf(e).Name); err != nil {
 		return err
 	}
-	return done(e, "modules.done.deleted", string(views.SectionModules))
+	return done(e, "console.done.module_deleted", string(views.SectionModules))
 }
 
 func (c *Console) deleteModuleVersion(e echo.Context) error {
