@@ -72,7 +72,7 @@ linters:
             - { pkg: stackwright/server/stacks, desc: "services call these packages, and not the reverse" }
         adapters:
           list-mode: lax
-          files: ["**/server/console/**", "**/server/api/**", "!$test"]
+          files: ["**/server/console/**", "**/server/api/**", "**/server/client/**", "!$test"]
           deny:
             - { pkg: stackwright/store, desc: adapters go through services }
             - { pkg: gorm.io, desc: adapters go through services }
