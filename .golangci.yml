@@ -95,3 +95,5 @@ linters:
     presets: [std-error-handling, common-false-positives]
 formatters:
   enable: [gofmt]
+issues:
+  max-same-issues: 0

@@ -167,9 +167,10 @@ func refusalOfSchema(broken *openapi3.SchemaError) error {
 	case "enum":
 		return refuse("api.bad_enum", "values", strings.Trim(fmt.Sprint(schema.Enum), "[]"))
 	case "format":
-		if schema.Format == "byte" {
+		switch schema.Format {
+		case "byte":
 			return refuse("api.not_base64")
-		} else if schema.Format == "date-time" {
+		case "date-time":
 			return refuse("api.not_time")
 		}
 	case "minLength", "minItems":

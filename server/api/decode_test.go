@@ -2,6 +2,7 @@ package api
 
 import (
 	"log/slog"
+	"net/http"
 	"net/http/httptest"
 	"strings"
 	"testing"
@@ -35,7 +36,7 @@ func TestARequestIsGatheredAndChecked(t *testing.T) {
 			err = c.decode(routes.operations[0], &request)
 			return nil
 		}))
-		e.ServeHTTP(httptest.NewRecorder(), httptest.NewRequest("POST", address, strings.NewReader(body)))
+		e.ServeHTTP(httptest.NewRecorder(), httptest.NewRequest(http.MethodPost, address, strings.NewReader(body)))
 		return request, err
 	}
 

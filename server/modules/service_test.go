@@ -31,13 +31,13 @@ func upload(version string, pathsAndTexts ...string) modules.Upload {
 
 func errOf[T any](_ T, err error) error { return err }
 
-func refused(t *testing.T, err error, kind problem.Kind, code string) *problem.Refusal {
+func refused(t *testing.T, err error, kind problem.Kind, code string) problem.Refusal {
 	t.Helper()
 	refusal := problem.AsRefusal(err)
 	require.NotNil(t, refusal, "got %v, wanted %s", err, code)
 	assert.Equal(t, code, refusal.Message.Code)
 	assert.Equal(t, kind, refusal.Kind)
-	return refusal
+	return *refusal
 }
 
 func TestVersionsAreOrderedImmutableAndChangedByAdminsOnly(t *testing.T) {
