@@ -69,6 +69,7 @@ soak: tools
 ## Print each speed figure as its name, a ratio and the details. ONLY picks those whose name starts with it.
 bench: tools build
 	@npm run --silent bench -- --pass-with-no-tests --grep '(^| )$(ONLY)'
+	@go run ./server/bench -only '$(ONLY)'
 
 ## Retake the pictures in docs/images.
 screenshots: tools build

@@ -151,14 +151,16 @@ func (w *Workspace) start(command process.Command) (*process.Process, error) {
 }
 
 func (w *Workspace) environment() []string {
-	return append(process.BaseEnv(w.path("home"), w.path("tmp")),
+	return append(append(process.BaseEnv(w.path("home"), w.path("tmp")), CollectorSettings()...),
 		"TF_CLI_CONFIG_FILE="+w.path(cliConfigFile),
 		"TF_IN_AUTOMATION=1",
 		"TF_REATTACH_PROVIDERS="+w.options.Reattach,
-		// The engine is short-lived and allocates much: trade memory for time, up to a point.
-		"GOGC=400", "GOMEMLIMIT=2GiB",
 	)
 }
+
+// CollectorSettings are the part of the engine's environment that tunes its garbage collector.
+// The engine is short-lived and allocates much, so they trade memory for time, up to a point.
+func CollectorSettings() []string { return []string{"GOGC=400", "GOMEMLIMIT=2GiB"} }
 
 func outputPath(dir, command string) string { return filepath.Join(dir, command+".out") }
 
