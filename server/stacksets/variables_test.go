@@ -56,7 +56,7 @@ func TestEchoedTextHoldsNoSecret(t *testing.T) {
 			}
 			echoed := masked(given.Body, secret)
 			require.NotContains(t, echoed, "s3cret", "seed %d, %s", seed, way)
-			again, err := gather(model.Variables{Body: echoed}, variables{}, secret)
+			again, err := gather(model.Variables{Body: echoed}, variables{}, nil)
 			require.NoError(t, err, "seed %d, %s", seed, way)
 			for _, name := range secret {
 				given.Values[name] = "<sensitive>"
