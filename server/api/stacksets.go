@@ -7,8 +7,6 @@ import (
 
 	"stackwright/server/model"
 	"stackwright/server/problem"
-	"stackwright/server/stacksets"
-	"stackwright/server/tosca"
 )
 
 var stackSetCodes = codes{
@@ -108,15 +106,8 @@ func (c *call) stackSet(ref setRef) (model.StackSet, error) {
 }
 
 func (c *call) setVariables(f setVariableFields) (model.Variables, error) {
-	variables := model.Variables{Body: f.VarsBody}
-	if f.VarsURI == "" {
-		return variables, nil
-	}
-	file, err := c.fetch("vars_uri", f.VarsURI, stacksets.MaxURIContent, ".tfvars")
-	if err == nil {
-		variables.URIContent, err = tosca.Decode(file.Content)
-	}
-	return variables, err
+	fetched, err := c.fetchVariables(f.VarsURI)
+	return model.Variables{Body: f.VarsBody, URIContent: fetched}, err
 }
 
 func createSet(c *call, request struct {

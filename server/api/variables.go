@@ -45,17 +45,26 @@ func (c *call) content(template templateFields, variables variableFields) (sourc
 		}
 		written.Pairs = append(written.Pairs, model.VariablePair(variable.variablePair))
 	}
-	if source, err = c.source(template); err != nil || variables.VarsURI == "" {
-		return source, written, err
-	}
-	file, err := c.fetch("vars_uri", variables.VarsURI, maxVariablesFile, ".tfvars")
-	if err != nil {
-		return source, written, err
-	}
-	if written.File, err = tosca.Decode(file.Content); errors.Is(err, tosca.ErrEncoding) {
-		err = problem.AsRefusal(err).At("vars_uri")
+	if source, err = c.source(template); err == nil {
+		written.File, err = c.fetchVariables(variables.VarsURI)
 	}
 	return source, written, err
+}
+
+// fetchVariables returns the text at a vars_uri, or none if none is given.
+func (c *call) fetchVariables(address string) (string, error) {
+	if address == "" {
+		return "", nil
+	}
+	file, err := c.fetch("vars_uri", address, maxVariablesFile, ".tfvars")
+	if err != nil {
+		return "", err
+	}
+	text, err := tosca.Decode(file.Content)
+	if errors.Is(err, tosca.ErrEncoding) {
+		err = problem.AsRefusal(err).At("vars_uri")
+	}
+	return text, err
 }
 
 // variablesReply echoes variables as they were given, with <sensitive> for the value of a sensitive one.

@@ -5,7 +5,7 @@ stacks.bad_description: "A description is text of at most {{.limit}} characters.
 stacks.name_taken: "This environment already has a stack named {{.name}}. Choose another name, or update that stack."
 stacks.plan_name_taken: "This stack already has a plan named {{.name}}."
 stacks.choose_environment: "Choose an environment to deploy to."
-stacks.template_has_errors: "The template {{.name}} has errors. Fix them in the designer, then deploy."
+stacks.template_has_errors: "The template {{.name}} has errors. Fix them, then deploy."
 stacks.inputs_refused: "The template cannot be deployed with these values."
 stacks.deleted: "The stack {{.name}} has been deleted."
 stacks.busy: "A deployment is changing the stack {{.name}}. Wait for it to finish."
