@@ -2,7 +2,6 @@ package server
 
 import (
 	"crypto/rand"
-	"log/slog"
 	"net/http"
 	"strings"
 
@@ -11,30 +10,33 @@ import (
 	"github.com/labstack/echo/v4/middleware"
 
 	"stackwright/server/console"
+	"stackwright/server/monitor"
 	"stackwright/server/templates"
 )
 
 // maxRequestBytes leaves room for the largest template, which JSON or a form can spell in three times its size.
 const maxRequestBytes = 3*templates.MaxFileSize + 1<<20
 
-func newEcho(log *slog.Logger) *echo.Echo {
-	e := echo.New()
-	// A forwarded-for header is the client's own claim, and would defeat the limit on failed sign-ins.
-	e.IPExtractor = echo.ExtractIPDirect()
+func newEcho(config Config, watcher *monitor.Monitor) *echo.Echo {
+	e, trusted := echo.New(), proxies(config.TrustedProxies)
+	e.IPExtractor = trusted.clientAddress()
 	e.Use(
+		trusted.restore(config.PublicURL),
+		watcher.Observe,
 		middleware.RecoverWithConfig(middleware.RecoverConfig{
 			DisableStackAll: true,
 			LogErrorFunc: func(c echo.Context, err error, stack []byte) error {
-				log.Error("a handler panicked", "route", c.Path(), "error", err, "stack", string(stack))
+				config.Log.Error("a handler panicked", "request_id", c.Response().Header().Get(echo.HeaderXRequestID),
+					"route", c.Path(), "error", err, "stack", string(stack))
 				return err
 			},
 		}),
 		securityHeaders,
 		limitBody,
 	)
-	e.Match([]string{http.MethodGet, http.MethodHead}, "/healthz", func(c echo.Context) error {
-		return c.String(http.StatusOK, "ok\n")
-	})
+	for _, probe := range []string{"/healthz", "/readyz"} {
+		e.Match([]string{http.MethodGet, http.MethodHead}, probe, echo.WrapHandler(watcher.Handler()))
+	}
 	return e
 }
 

@@ -4,11 +4,13 @@ package server
 import (
 	"cmp"
 	"context"
+	"crypto/tls"
 	"errors"
 	"fmt"
 	"log/slog"
 	"net"
 	"net/http"
+	"net/netip"
 	"net/url"
 	"os"
 	"path/filepath"
@@ -28,7 +30,13 @@ type Config struct {
 	DataDir string
 	// PublicURL is where people reach the console, for links in webhooks and for single sign-on. It defaults to the listener's.
 	PublicURL string
-	Engine    EngineConfig
+	// TLSCert and TLSKey are PEM files. With them the listener speaks HTTPS.
+	TLSCert, TLSKey string
+	// TrustedProxies are the networks whose X-Forwarded headers are believed.
+	TrustedProxies []netip.Prefix
+	// MetricsAddr, if set, is where health and metrics are served with no key.
+	MetricsAddr string
+	Engine      EngineConfig
 	// Workers is how many plans, and how many deployments, run at once.
 	Workers int
 	Log     *slog.Logger
@@ -47,6 +55,8 @@ type Server struct {
 	Services
 	// URL is where the console answers.
 	URL string
+	// MetricsURL is where Config.MetricsAddr answers.
+	MetricsURL string
 	// SetupURL is the one-time link that makes the first admin. It is empty once there is one.
 	SetupURL string
 	// Routes is all that the server answers.
@@ -54,6 +64,8 @@ type Server struct {
 	// Failed delivers the error that stops the listener, should one do so.
 	Failed <-chan error
 
+	// tls is nil for plain HTTP.
+	tls *tls.Config
 	// closers undo the start, last first.
 	closers []func(context.Context) error
 }
@@ -83,6 +95,11 @@ func (s *Server) start(ctx context.Context, config Config) error {
 	}
 	s.onShutdown(func(context.Context) error { _ = listener.Close(); return nil })
 	s.URL = browsableURL(listener.Addr())
+	if s.tls, err = tlsConfig(config); err != nil {
+		return err
+	} else if s.tls != nil {
+		s.URL = strings.Replace(s.URL, "http:", "https:", 1)
+	}
 	config.PublicURL = strings.TrimRight(cmp.Or(config.PublicURL, s.URL), "/")
 	db, err := store.Open(ctx, dataDir)
 	if err != nil {
@@ -93,6 +110,9 @@ func (s *Server) start(ctx context.Context, config Config) error {
 	lifetime, end := context.WithCancel(context.WithoutCancel(ctx))
 	s.onShutdown(func(context.Context) error { end(); return nil })
 	if s.Services, err = newServices(lifetime, db, dataDir, config); err != nil {
+		return err
+	}
+	if err := s.serveMetrics(config); err != nil {
 		return err
 	}
 	token, err := s.Auth.NewSetupToken(ctx)
@@ -110,6 +130,8 @@ func (s *Server) start(ctx context.Context, config Config) error {
 		}
 		s.onShutdown(work.Stop)
 	}
+	s.Monitor.SetReady(true)
+	s.onShutdown(func(context.Context) error { s.Monitor.SetReady(false); return nil })
 	go open()
 	return nil
 }
@@ -147,6 +169,7 @@ func (s *Server) serve(lifetime context.Context, listener net.Listener, config C
 	s.Routes = handler.Routes()
 	web := &http.Server{
 		Handler:           handler,
+		TLSConfig:         s.tls,
 		ReadHeaderTimeout: 10 * time.Second,
 		IdleTimeout:       2 * time.Minute,
 		BaseContext:       func(net.Listener) context.Context { return requests },
@@ -162,7 +185,11 @@ func (s *Server) serve(lifetime context.Context, listener net.Listener, config C
 		return web.Close()
 	})
 	return func() {
-		if err := web.Serve(listener); !errors.Is(err, http.ErrServerClosed) {
+		serve := web.Serve
+		if s.tls != nil {
+			serve = func(listener net.Listener) error { return web.ServeTLS(listener, "", "") }
+		}
+		if err := serve(listener); !errors.Is(err, http.ErrServerClosed) {
 			failed <- err
 		}
 	}

@@ -21,6 +21,7 @@ import (
 	"stackwright/server/hooks"
 	"stackwright/server/model"
 	"stackwright/server/modules"
+	"stackwright/server/monitor"
 	"stackwright/server/prices"
 	"stackwright/server/problem"
 	"stackwright/server/provider/helm/sdk"
@@ -49,6 +50,7 @@ type Services struct {
 	Webhooks     *webhooks.Service
 	StackSets    *stacksets.Service
 	Fetch        *fetch.Service
+	Monitor      *monitor.Monitor
 	Engine       *engine.Locator
 	Confinement  model.Confinement
 }
@@ -134,6 +136,7 @@ func newServices(ctx context.Context, db *store.Store, dataDir string, config Co
 		Trail:       trail.New(db, trail.Options{Say: i18n.English.Say, Log: config.Log}),
 		Webhooks:    webhooks.New(db, webhooks.Options{Offline: config.Engine.Offline, PublicURL: config.PublicURL, Say: i18n.English.Say, Log: config.Log}),
 		Fetch:       fetch.New(db, fetch.Options{Offline: config.Engine.Offline}),
+		Monitor:     monitor.New(db, config.Log),
 		Engine:      runner.Engine,
 		Confinement: runner.Confinement(),
 	}
@@ -152,6 +155,7 @@ func newServices(ctx context.Context, db *store.Store, dataDir string, config Co
 		Hooks:        services.Hooks,
 		Runner:       runner,
 		Workers:      config.Workers,
+		RunEnded:     services.Monitor.RunEnded,
 		Tick:         config.Tick,
 		Log:          config.Log,
 	})
@@ -163,7 +167,7 @@ func newServices(ctx context.Context, db *store.Store, dataDir string, config Co
 }
 
 func (s Services) handler(config Config) *echo.Echo {
-	e := newEcho(config.Log)
+	e := newEcho(config, s.Monitor)
 	console.New(console.Services{
 		Auth:         s.Auth,
 		Templates:    s.Templates,
@@ -183,6 +187,7 @@ func (s Services) handler(config Config) *echo.Echo {
 		Log:          config.Log,
 	}).Register(e)
 	api.Register(e, api.Services{
+		Metrics:      s.Monitor.Handler(),
 		Auth:         s.Auth,
 		Templates:    s.Templates,
 		Environments: s.Environments,

@@ -37,6 +37,8 @@ type Services struct {
 	Trail        *trail.Service
 	StackSets    *stacksets.Service
 	Fetch        *fetch.Service
+	// Metrics answers /metrics, for admins.
+	Metrics http.Handler
 	// PublicURL is where people reach the console, with no slash at the end.
 	PublicURL string
 	// Log receives the errors that are not shown to callers.
@@ -58,6 +60,7 @@ func Register(e *echo.Echo, services Services) {
 	document := sync.OnceValue(func() any { return describe(routes.operations) })
 	e.GET("/api/openapi.json", func(e echo.Context) error { return e.JSON(http.StatusOK, document()) })
 	e.GET(linkPath+":name", routes.answering(followLink))
+	e.GET("/metrics", routes.answering(sendMetrics))
 	for _, prefix := range []string{"/v1/*", "/api/*"} {
 		e.RouteNotFound(prefix, routes.answering(func(*call) error { return errNoOperation }))
 	}

@@ -81,7 +81,7 @@ func (c *call) fail(err error) error {
 	}
 	refusal := problem.AsRefusal(err)
 	if refusal == nil {
-		c.Log.Error("request failed", "method", c.echo.Request().Method, "route", c.echo.Path(), "request", c.echo.Response().Header().Get("X-Request-Id"), "error", err)
+		c.Log.Error("request failed", "method", c.echo.Request().Method, "route", c.echo.Path(), "request_id", c.echo.Response().Header().Get("X-Request-Id"), "error", err)
 	}
 	if c.echo.Response().Committed {
 		return nil

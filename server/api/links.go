@@ -8,6 +8,7 @@ import (
 	"net/http"
 	"net/url"
 	"path"
+	"strings"
 
 	"github.com/labstack/echo/v4"
 
@@ -58,7 +59,8 @@ func (c *call) sendLinked(file model.File) error {
 
 // ownAddress is where the caller reached the server, which need not be where browsers do.
 func (c *call) ownAddress() string {
-	if public, err := url.Parse(c.PublicURL); err == nil && (public.Host == c.echo.Request().Host || public.Scheme == "https") {
+	// Behind a proxy that tells nothing of its TLS, a link must still not fall back to plain HTTP.
+	if c.echo.Scheme() != "https" && strings.HasPrefix(c.PublicURL, "https:") {
 		return c.PublicURL
 	}
 	return c.echo.Scheme() + "://" + c.echo.Request().Host

@@ -47,6 +47,7 @@ func Run(ctx context.Context, args []string, stdout, stderr io.Writer) int {
 	root.AddCommand(serveCommand(), validateCommand(), compileCommand(), rehearseCommand())
 	root.AddCommand(group("key", "Access keys", keyCreateCommand()), group("admin", "Regain control of an installation", resetPasswordCommand()))
 	root.AddCommand(templateCommands(), stackCommands(), planCommands())
+	root.AddCommand(versionCommand())
 	root.SetArgs(append([]string{}, args...))
 	root.SetOut(stdout)
 	root.SetErr(stderr)

@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"log/slog"
 	"net/url"
 	"os"
 	"os/signal"
@@ -22,6 +21,7 @@ import (
 func serveCommand() *cobra.Command {
 	var config server.Config
 	var drain time.Duration
+	var log logFlags
 	command := &cobra.Command{
 		Use:   "serve",
 		Short: "Run the console",
@@ -36,6 +36,13 @@ func serveCommand() *cobra.Command {
 			if config.PublicURL != "" && !isOrigin(config.PublicURL) {
 				return usageError{errors.New("--public-url must be a scheme and a host with no path, such as https://stackwright.example.com")}
 			}
+			err := checkListenerFlags(config)
+			if err != nil {
+				return err
+			}
+			if config.Log, err = log.open(command.ErrOrStderr()); err != nil {
+				return err
+			}
 			return serve(command, config, drain)
 		}),
 	}
@@ -48,6 +55,8 @@ func serveCommand() *cobra.Command {
 	flags.DurationVar(&drain, "drain", 10*time.Minute, "how long a shutdown waits for running deployments before it interrupts them")
 	flags.StringVar(&config.Engine.SchemaFile, "schema", "", "provider schema `file` for the sandbox, as 'tofu providers schema -json' prints it; may be gzipped")
 	addEngineFlags(flags, &config.Engine)
+	addListenerFlags(flags, &config)
+	addMonitoringFlags(flags, &config, &log)
 	return command
 }
 
@@ -74,7 +83,6 @@ func serve(command *cobra.Command, config server.Config, drain time.Duration) er
 	defer signal.Stop(signals)
 
 	out := command.OutOrStdout()
-	config.Log = slog.New(slog.NewTextHandler(command.ErrOrStderr(), nil))
 	running, err := server.Start(command.Context(), config)
 	if err != nil {
 		return err

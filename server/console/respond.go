@@ -111,7 +111,7 @@ func (c *Console) handleError(err error, e echo.Context) {
 
 // logFailure leaves out the query, which may hold the set-up token.
 func (c *Console) logFailure(e echo.Context, err error) {
-	c.services.Log.Error("request failed", "method", e.Request().Method, "path", e.Request().URL.Path, "error", err)
+	c.services.Log.Error("request failed", "request_id", requestID(e), "method", e.Request().Method, "path", e.Request().URL.Path, "error", err)
 }
 
 func explain(err error) (int, *problem.Refusal) {

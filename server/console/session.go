@@ -8,7 +8,6 @@ import (
 	"net/http"
 	"time"
 
-	"github.com/google/uuid"
 	"github.com/labstack/echo/v4"
 
 	"stackwright/server/auth"
@@ -66,8 +65,10 @@ func originOf(e echo.Context) model.Origin {
 	if extract == nil {
 		extract = echo.ExtractIPDirect()
 	}
-	return model.Origin{Channel: model.ByConsole, SourceIP: extract(e.Request()), RequestID: uuid.NewString()}
+	return model.Origin{Channel: model.ByConsole, SourceIP: extract(e.Request()), RequestID: requestID(e)}
 }
+
+func requestID(e echo.Context) string { return e.Response().Header().Get(echo.HeaderXRequestID) }
 
 func (c *Console) requireSession(next echo.HandlerFunc) echo.HandlerFunc {
 	return func(e echo.Context) error {

@@ -11,7 +11,7 @@ import (
 )
 
 func (p probe) isAPI() bool {
-	return strings.HasPrefix(p.address, "/v1/") || strings.HasPrefix(p.address, "/api/")
+	return strings.HasPrefix(p.address, "/v1/") || strings.HasPrefix(p.address, "/api/") || p.address == "/metrics"
 }
 
 // call sends a probe to the API. RFS answers 403 to a wrong state too, which here becomes the console's 409.
@@ -29,6 +29,8 @@ var apiRules = []ruleGroup{
 	{anyone, `
 		GET /api/openapi.json
 		GET /api/downloads/main.tf?token=none => 403`},
+	{admins, `
+		GET /metrics`},
 
 	// Beyond RFS.
 	{signedIn, `

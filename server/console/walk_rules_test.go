@@ -28,6 +28,8 @@ var rules = []ruleGroup{
 	{anyone, `
 		GET /healthz
 		HEAD /healthz
+		GET /readyz
+		HEAD /readyz
 		GET $asset
 		HEAD $asset
 		GET /signin

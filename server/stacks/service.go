@@ -30,6 +30,8 @@ type Options struct {
 	Runner       *execution.Runner
 	// Workers is how many plans, and how many deployments, run at once.
 	Workers int
+	// RunEnded, if set, hears of each run that this process ends, once that is committed.
+	RunEnded func(store.Run)
 	// Tick is how often schedules and abandoned runs are looked at; zero asks for the default.
 	Tick time.Duration
 	Log  *slog.Logger
@@ -44,6 +46,7 @@ type Service struct {
 	hooks        *hooks.Service
 	runner       *execution.Runner
 	log          *slog.Logger
+	runEnded     func(store.Run)
 	workers      int
 	tick         time.Duration
 
@@ -65,6 +68,7 @@ func New(db *store.Store, options Options) (*Service, error) {
 		hooks:        options.Hooks,
 		runner:       options.Runner,
 		log:          options.Log,
+		runEnded:     options.RunEnded,
 		workers:      options.Workers,
 		inRequests:   semaphore.NewWeighted(int64(max(options.Workers, 1))),
 		tick:         cmp.Or(options.Tick, leaseLifetime/2),

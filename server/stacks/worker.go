@@ -232,6 +232,9 @@ func (j *job) finishRun(ctx context.Context, tx *store.Store, status string, mes
 	if status == runSucceeded {
 		run.Done = run.Total
 	}
+	if j.runEnded != nil {
+		tx.AfterCommit(func() { j.runEnded(*run) })
+	}
 	return tx.SaveRun(ctx, run)
 }
 
