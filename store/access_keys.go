@@ -51,6 +51,5 @@ func (s *Store) NoteAccessKeyUse(ctx context.Context, id string, at time.Time) e
 
 // RevokeAccessKey erases a key's secret. A second revocation changes nothing.
 func (s *Store) RevokeAccessKey(ctx context.Context, id string, at time.Time) error {
-	return s.writer(ctx).Model(&AccessKey{}).Where("id = ? AND revoked_at IS NULL", id).
-		Updates(map[string]any{"revoked_at": at, "secret": nil}).Error
+	return s.endAccess(ctx, "UPDATE access_keys SET revoked_at = ?, secret = NULL WHERE id = ? AND revoked_at IS NULL", at, id)
 }

@@ -45,6 +45,12 @@ func (s *Store) AppendEvents(ctx context.Context, stackID string, events ...Even
 	})
 }
 
+// LastEvent returns the number of a stack's newest event.
+func (s *Store) LastEvent(ctx context.Context, stackID string) (int64, error) {
+	stack, err := takeOne[Stack](s.reader(ctx).Select("last_event").Where("id = ?", stackID))
+	return stack.LastEvent, err
+}
+
 // EventsAfter returns the oldest events numbered above after, oldest first.
 func (s *Store) EventsAfter(ctx context.Context, stackID string, after int64, limit int) ([]Event, error) {
 	var events []Event

@@ -168,9 +168,10 @@ func (s *Store) UnapprovedPlans(ctx context.Context, environmentIDs []string, ex
 	if environmentIDs != nil {
 		environments = environments.Where("id IN ?", environmentIDs)
 	}
-	current := s.liveStacks(ctx).Select("id", "revision").Where("environment_id IN (?)", environments)
+	current := s.liveStacks(ctx).Select("1").
+		Where("stacks.id = plans.stack_id AND stacks.revision = plans.stack_revision AND environment_id IN (?)", environments)
 	err = s.plans(ctx).
-		Where("(stack_id, stack_revision) IN (?)", current).
+		Where("EXISTS (?)", current).
 		Where("status = 'AVAILABLE' AND approved_at IS NULL AND superseded_by = '' AND created_by_id <> ?", exceptUserID).
 		Order("created_at DESC").Limit(limit).Find(&plans).Error
 	return plans, err

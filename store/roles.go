@@ -27,6 +27,7 @@ func (s *Store) Roles(ctx context.Context) (roles []Role, err error) {
 
 // SetRole gives a role or, when its Role is empty, takes it away.
 func (s *Store) SetRole(ctx context.Context, role Role) error {
+	defer s.announce(accessTopic(role.UserID))
 	if role.Role == "" {
 		return s.writer(ctx).Delete(&Role{}, "user_id = ? AND environment_id = ?", role.UserID, role.EnvironmentID).Error
 	}

@@ -94,11 +94,11 @@ type StackFilter struct {
 	Search        string
 	EnvironmentID string
 	// Within, unless it is nil, holds the only environments to look in.
-	Within        []string
-	TemplateID    string
-	Statuses      []string
-	Removed       bool
-	Offset, Limit int
+	Within     []string
+	TemplateID string
+	// At most one of these is set.
+	Failed, Busy, Removed bool
+	Offset, Limit         int
 }
 
 // CreateStack returns ErrDuplicate when a live stack in the environment has the name.
@@ -150,9 +150,16 @@ func (s *Store) StackAt(ctx context.Context, environment, name string) (*Stack, 
 
 // Stacks returns one page (failed stacks, then busy ones, then the most recently changed) and the number of stacks that match.
 func (s *Store) Stacks(ctx context.Context, filter StackFilter) ([]Stack, int, error) {
-	query := s.liveStacks(ctx)
-	if filter.Removed {
+	query, order := s.liveStacks(ctx), lastChangedFirst
+	switch {
+	case filter.Removed:
 		query = s.reader(ctx).Model(&Stack{}).Where("removed_at IS NOT NULL")
+	case filter.Failed:
+		query = query.Where(attention + " = 0")
+	case filter.Busy:
+		query = query.Where(attention + " = 1")
+	default:
+		order = attention + ", " + lastChangedFirst
 	}
 	if filter.Search != "" {
 		query = query.Where(`(LOWER(name) LIKE LOWER(@text) ESCAPE '\' OR LOWER(description) LIKE LOWER(@text) ESCAPE '\'
@@ -167,16 +174,17 @@ func (s *Store) Stacks(ctx context.Context, filter StackFilter) ([]Stack, int, e
 	if filter.TemplateID != "" {
 		query = query.Where("template_id = ?", filter.TemplateID)
 	}
-	if len(filter.Statuses) > 0 {
-		query = query.Where("status IN ?", filter.Statuses)
-	}
 	query = query.Session(&gorm.Session{})
-	var total int64
-	if err := query.Count(&total).Error; err != nil {
+	var stacks []Stack
+	if err := query.Select(stackColumns).Order(order).Offset(filter.Offset).Limit(filter.Limit).Find(&stacks).Error; err != nil {
 		return nil, 0, err
 	}
-	var stacks []Stack
-	err := query.Select(stackColumns).Order(attentionFirst).Offset(filter.Offset).Limit(filter.Limit).Find(&stacks).Error
+	// The last page tells the total, which spares a search its second scan.
+	if len(stacks) < filter.Limit && (len(stacks) > 0 || filter.Offset == 0) {
+		return stacks, filter.Offset + len(stacks), nil
+	}
+	var total int64
+	err := query.Count(&total).Error
 	return stacks, int(total), err
 }
 
@@ -186,8 +194,11 @@ func (s *Store) StacksInEnvironment(ctx context.Context, environmentID string) (
 	return stacks, err
 }
 
-// attentionFirst is the order of the index stacks_by_attention.
-const attentionFirst = `(CASE WHEN status LIKE '%FAILED' THEN 0 WHEN status LIKE '%PROGRESS' THEN 1 ELSE 2 END), updated_at DESC, id`
+// The indexes of the list of stacks spell these in the same way. Attention is 0 for a failed stack and 1 for a busy one.
+const (
+	attention        = `(CASE WHEN status LIKE '%FAILED' THEN 0 WHEN status LIKE '%PROGRESS' THEN 1 ELSE 2 END)`
+	lastChangedFirst = "updated_at DESC, id"
+)
 
 // StacksDueForDriftCheck returns the ids of idle stacks whose next check is due.
 func (s *Store) StacksDueForDriftCheck(ctx context.Context) ([]string, error) {

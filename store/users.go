@@ -79,19 +79,38 @@ func (s *Store) LockUser(ctx context.Context, id string) (User, error) {
 
 // SaveUser stores a user whom LockUser found.
 func (s *Store) SaveUser(ctx context.Context, user *User) error {
-	defer s.announce(user.ID)
+	defer s.announce(user.ID, accessTopic(user.ID))
 	return s.writer(ctx).Save(user).Error
 }
 
 // DeleteUser takes the user's sessions, roles and keys too.
 func (s *Store) DeleteUser(ctx context.Context, id string) error {
-	defer s.announce(id)
+	defer s.announce(id, accessTopic(id))
 	return mustAffect(s.writer(ctx).Delete(&User{ID: id}))
 }
 
 // SubscribeUser signals after each commit that changes the user or their roles.
 func (s *Store) SubscribeUser(id string) (changed <-chan struct{}, stop func()) {
 	return s.changes.subscribe(id)
+}
+
+// SubscribeAccess is SubscribeUser, and also signals when one of the user's sessions or keys is ended.
+func (s *Store) SubscribeAccess(userID string) (changed <-chan struct{}, stop func()) {
+	return s.changes.subscribe(accessTopic(userID))
+}
+
+func accessTopic(userID string) string { return "access/" + userID }
+
+// endAccess runs a statement that ends a session or a key, and tells those who follow its user.
+func (s *Store) endAccess(ctx context.Context, statement string, values ...any) error {
+	return s.Transaction(ctx, func(tx *Store) error {
+		var userIDs []string
+		err := tx.writer(ctx).Raw(statement+" RETURNING user_id", values...).Scan(&userIDs).Error
+		if len(userIDs) > 0 {
+			tx.announce(accessTopic(userIDs[0]))
+		}
+		return err
+	})
 }
 
 // AdminExists reports whether any admin can sign in with a password.
@@ -128,7 +147,7 @@ func (s *Store) ChangePassword(ctx context.Context, user User, passwordHash, kep
 		if err := mustAffect(tx.withSamePassword(ctx, user).Update("password_hash", passwordHash)); err != nil {
 			return err
 		}
-		return tx.writer(ctx).Delete(&Session{}, "user_id = ? AND cookie_hash <> ?", user.ID, keptCookieHash).Error
+		return tx.endAccess(ctx, "DELETE FROM sessions WHERE user_id = ? AND cookie_hash <> ?", user.ID, keptCookieHash)
 	})
 }
 
@@ -162,10 +181,10 @@ func (s *Store) LiveSession(ctx context.Context, cookieHash string, now time.Tim
 
 // DeleteSession ends a session, if there is one.
 func (s *Store) DeleteSession(ctx context.Context, cookieHash string) error {
-	return s.writer(ctx).Delete(&Session{}, "cookie_hash = ?", cookieHash).Error
+	return s.endAccess(ctx, "DELETE FROM sessions WHERE cookie_hash = ?", cookieHash)
 }
 
 // DeleteSessionsOf signs a user out everywhere.
 func (s *Store) DeleteSessionsOf(ctx context.Context, userID string) error {
-	return s.writer(ctx).Delete(&Session{}, "user_id = ?", userID).Error
+	return s.endAccess(ctx, "DELETE FROM sessions WHERE user_id = ?", userID)
 }

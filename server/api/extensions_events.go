@@ -76,7 +76,8 @@ func streamEvents(c *call, request wire.StreamQuery) (stream, error) {
 		response.Header().Set(echo.HeaderContentType, eventStreamType)
 		response.Header().Set("X-Accel-Buffering", "no") // or nginx would hold the events back
 		response.WriteHeader(http.StatusOK)
-		s := &eventStream{call: c, response: response, untilSettled: request.UntilSettled}
+		s := &eventStream{call: c, response: response, untilSettled: request.UntilSettled, guard: c.Auth.GuardKey(c.actor, c.environment.ID)}
+		defer s.guard.Close()
 		group, ctx := errgroup.WithContext(c.ctx)
 		group.Go(func() error { return s.beat(ctx) })
 		group.Go(func() error {
@@ -98,6 +99,7 @@ type eventStream struct {
 	*call
 	response     *echo.Response
 	untilSettled bool
+	guard        *auth.Guard
 	writing      sync.Mutex
 }
 
@@ -140,10 +142,7 @@ func (s *eventStream) sendSummary(snapshot model.Snapshot) error {
 
 // tell writes frames, unless the key has been revoked or its holder has lost their role.
 func (s *eventStream) tell(frames []byte) error {
-	actor, err := s.Auth.KeyHolder(s.ctx, s.actor.Origin)
-	if err == nil {
-		err = auth.MayView(actor, s.environment.ID)
-	}
+	err := s.guard.Check(s.ctx)
 	if err == nil && s.write(frames) != nil {
 		return errStreamOver
 	}

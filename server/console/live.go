@@ -8,11 +8,16 @@ import (
 
 	"stackwright/server/diagram"
 	"stackwright/server/model"
+	"stackwright/server/stacks"
 	"stackwright/views"
+	"stackwright/views/i18n"
 )
 
 // coalesce is the least time between two snapshots or two signals of change; what happens meanwhile joins the next.
 const coalesce = 200 * time.Millisecond
+
+// momentsPerSnapshot spaces out the snapshots of a stack with a large audience: they are far larger than its events.
+const momentsPerSnapshot = 5
 
 type eventsFrame struct {
 	Type   string     `json:"type"`
@@ -48,66 +53,112 @@ func (c *Console) watchStacks(e echo.Context) error {
 
 // followStack sends every event numbered above "after", and snapshots as the stack changes.
 func (c *Console) followStack(e echo.Context) error {
-	who, id, after, picture := actor(e), e.Param("id"), int64(queryNumber(e, "after")), e.QueryParam("picture")
-	outdated := make(chan struct{}, 1)
-
-	events := func(ctx context.Context, s *socket) error {
-		return c.services.Stacks.Follow(ctx, who, id, after, func(batch []model.Event) error {
-			select {
-			case outdated <- struct{}{}:
-			default:
-			}
-			return sendEvents(ctx, s, batch)
-		})
-	}
-	snapshots := func(ctx context.Context, s *socket) (err error) {
-		for {
-			if picture, err = c.sendSnapshot(ctx, s, id, picture); err != nil {
-				return err
-			}
-			if err := pause(ctx, coalesce); err != nil {
-				return err
-			}
-			select {
-			case <-outdated:
-			case <-ctx.Done():
-				return ctx.Err()
-			}
-		}
-	}
-	return c.stream(e, events, snapshots)
+	id, after, picture := e.Param("id"), int64(queryNumber(e, "after")), e.QueryParam("picture")
+	return c.stream(e,
+		func(ctx context.Context, s *socket) error { return c.sendEvents(ctx, s, id, after) },
+		func(ctx context.Context, s *socket) error { return c.sendSnapshots(ctx, s, id, picture) })
 }
 
-func sendEvents(ctx context.Context, s *socket, batch []model.Event) error {
+// sendEvents renders a stretch of events once for each language.
+func (c *Console) sendEvents(ctx context.Context, s *socket, stackID string, after int64) error {
+	type stretch struct {
+		lang  i18n.Lang
+		after int64
+	}
+	return c.services.Stacks.Observe(ctx, s.visit.Actor, stackID, func(m *stacks.Moment) (err error) {
+		render := func(ctx context.Context) (sharedFrame, error) { return renderEvents(ctx, s.visit.Lang, m, after) }
+		for after < m.LastEvent {
+			var frame sharedFrame
+			if m.Near(after) {
+				frame, err = stacks.Shared(m, stretch{s.visit.Lang, after}, render)
+			} else {
+				frame, err = render(ctx)
+			}
+			if err != nil || frame.lastEvent == 0 {
+				return err
+			}
+			if err := s.sendShared(ctx, frame); err != nil {
+				return err
+			}
+			after = frame.lastEvent
+		}
+		return nil
+	})
+}
+
+// renderEvents gives the zero frame if the events are no more.
+func renderEvents(ctx context.Context, lang i18n.Lang, m *stacks.Moment, after int64) (sharedFrame, error) {
+	batch, err := m.Events(after)
+	if err != nil || len(batch) == 0 {
+		return sharedFrame{}, err
+	}
 	frame := eventsFrame{Type: "events"}
 	for _, event := range batch {
-		html, err := s.html(ctx, views.EventRow(event))
+		html, err := sharedHTML(ctx, views.Visit{Lang: lang}, views.EventRow(event))
 		if err != nil {
-			return err
+			return sharedFrame{}, err
 		}
 		frame.Events = append(frame.Events, eventRow{event.Number, html})
 	}
-	return s.send(ctx, frame)
+	return newSharedFrame(frame, batch[len(batch)-1].Number)
 }
 
-// sendSnapshot takes and returns the identity of the diagram that the page has.
-func (c *Console) sendSnapshot(ctx context.Context, s *socket, stackID, picture string) (string, error) {
-	state, err := c.stackState(ctx, s.visit.Actor, stackID)
+// renderedSnapshot is a frame, and the identity of the diagram that a page has after it.
+type renderedSnapshot struct {
+	sharedFrame
+	picture string
+}
+
+// sendSnapshots renders a snapshot once for all who have the same language, rights and picture.
+func (c *Console) sendSnapshots(ctx context.Context, s *socket, stackID, picture string) error {
+	type audience struct {
+		lang            i18n.Lang
+		rights, picture string
+	}
+	rights, told := s.visit.Actor.Rights(), int64(-1)
+	render := func(ctx context.Context) (renderedSnapshot, error) {
+		return c.renderSnapshot(ctx, s.visit, stackID, picture)
+	}
+	return c.services.Stacks.Observe(ctx, s.visit.Actor, stackID, func(m *stacks.Moment) (err error) {
+		var snapshot renderedSnapshot
+		switch {
+		case told < 0:
+			snapshot, err = render(ctx) // a shared one may be older than the page
+		case told < m.LastEvent:
+			snapshot, err = stacks.Shared(m, audience{s.visit.Lang, rights, picture}, render)
+		default:
+			return nil
+		}
+		if err != nil {
+			return err
+		}
+		if err := s.sendShared(ctx, snapshot.sharedFrame); err != nil {
+			return err
+		}
+		told, picture = snapshot.lastEvent, snapshot.picture
+		return pause(ctx, max(coalesce, momentsPerSnapshot*m.Gap))
+	})
+}
+
+// renderSnapshot adds the diagram if it is not the picture that the page has.
+func (c *Console) renderSnapshot(ctx context.Context, visit views.Visit, stackID, picture string) (renderedSnapshot, error) {
+	state, err := c.stackState(ctx, visit.Actor, stackID)
 	if err != nil {
-		return "", err
+		return renderedSnapshot{}, err
 	}
 	frame := snapshotFrame{Type: "snapshot", Marks: state.Marks, Picture: state.ConfigurationID}
-	if frame.Header, err = s.html(ctx, views.StackHeader(state)); err != nil {
-		return "", err
+	if frame.Header, err = sharedHTML(ctx, visit, views.StackHeader(state)); err != nil {
+		return renderedSnapshot{}, err
 	}
 	if frame.Picture != picture {
-		drawn, err := c.services.Stacks.Diagram(ctx, s.visit.Actor, stackID)
+		drawn, err := c.services.Stacks.Diagram(ctx, visit.Actor, stackID)
 		if err != nil {
-			return "", err
+			return renderedSnapshot{}, err
 		}
 		frame.Diagram = new(views.NewPicture(drawn, nil).Diagram)
 	}
-	return frame.Picture, s.send(ctx, frame)
+	shared, err := newSharedFrame(frame, state.LastEvent)
+	return renderedSnapshot{shared, frame.Picture}, err
 }
 
 // followPlan has the page load again once the plan leaves the "state" that it shows.

@@ -3,15 +3,14 @@ package console
 import (
 	"context"
 	"errors"
-	"strings"
 	"sync"
 	"time"
 
-	"github.com/a-h/templ"
 	"github.com/gorilla/websocket"
 	"github.com/labstack/echo/v4"
 	"golang.org/x/sync/errgroup"
 
+	"stackwright/server/auth"
 	"stackwright/server/problem"
 	"stackwright/views"
 )
@@ -32,10 +31,10 @@ var (
 
 // socket sends JSON frames to one page. Its methods may be called concurrently.
 type socket struct {
-	conn         *websocket.Conn
-	visit        views.Visit
-	checkSession func(context.Context) error
-	writing      sync.Mutex
+	conn    *websocket.Conn
+	visit   views.Visit
+	guard   *auth.Guard
+	writing sync.Mutex
 }
 
 // signal is a frame that carries nothing but its type.
@@ -47,7 +46,8 @@ type signal struct {
 // or the request's context ends, which is how a server that shuts down closes it.
 func (c *Console) stream(e echo.Context, feeds ...func(context.Context, *socket) error) error {
 	s, session := &socket{visit: c.visit(e)}, sessionOf(e)
-	s.checkSession = func(ctx context.Context) error { return c.services.Auth.Unchanged(ctx, session) }
+	s.guard = c.services.Auth.GuardSession(session)
+	defer s.guard.Close()
 	// With no CheckOrigin, the upgrader refuses an Origin whose host and port are not the request's own.
 	upgrader := websocket.Upgrader{HandshakeTimeout: writeTimeout}
 	var err error
@@ -103,23 +103,21 @@ func keepAlive(ctx context.Context, s *socket) error {
 	}
 }
 
-// send writes one frame, unless the session has ended or its user's roles have changed.
 func (s *socket) send(ctx context.Context, frame any) error {
-	if err := s.checkSession(ctx); err != nil {
-		return err
-	}
+	return s.write(ctx, func() error { return s.conn.WriteJSON(frame) })
+}
+
+// write sends one frame, unless the session has ended or its user's roles have changed.
+func (s *socket) write(ctx context.Context, send func() error) error {
 	s.writing.Lock()
 	defer s.writing.Unlock()
-	if s.conn.SetWriteDeadline(time.Now().Add(writeTimeout)) != nil || s.conn.WriteJSON(frame) != nil {
+	if err := s.guard.Check(ctx); err != nil {
+		return err
+	}
+	if s.conn.SetWriteDeadline(time.Now().Add(writeTimeout)) != nil || send() != nil {
 		return errViewerGone
 	}
 	return nil
-}
-
-func (s *socket) html(ctx context.Context, component templ.Component) (string, error) {
-	var html strings.Builder
-	err := component.Render(views.WithVisit(ctx, s.visit), &html)
-	return html.String(), err
 }
 
 func pause(ctx context.Context, length time.Duration) error {

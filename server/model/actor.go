@@ -1,5 +1,7 @@
 package model
 
+import "fmt"
+
 // Role is what someone may do in one environment.
 type Role string
 
@@ -17,6 +19,14 @@ type Actor struct {
 	// Roles is by environment ID. An admin needs none.
 	Roles  map[string]Role
 	Origin Origin
+}
+
+// Rights is a text that is equal for two actors just when they may see and do the same.
+func (a Actor) Rights() string {
+	if a.Admin {
+		return "admin"
+	}
+	return fmt.Sprint(a.Roles) // maps print in the order of their keys
 }
 
 // Views reports whether the actor may see an environment and its stacks.

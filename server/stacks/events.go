@@ -23,31 +23,13 @@ func (s *Service) Events(ctx context.Context, actor model.Actor, stackID string,
 }
 
 // Follow delivers every event numbered above after, once and in order, until ctx ends or deliver fails.
-// A stack's Snapshot changes only together with an event. A slow deliver holds up nobody else.
+// A stack's Snapshot changes only together with an event. A slow deliver holds up nobody else. Followers share
+// the events, so deliver may not change them.
 func (s *Service) Follow(ctx context.Context, actor model.Actor, stackID string, after int64, deliver func([]model.Event) error) error {
-	if _, err := stackFor(ctx, s.db, actor, stackID, auth.MayView); err != nil {
+	return s.Observe(ctx, actor, stackID, func(m *Moment) (err error) {
+		after, err = m.deliver(after, m.LastEvent, deliver)
 		return err
-	}
-	// Subscribing before the first read leaves no moment at which an event could slip by.
-	changed, stop := s.db.SubscribeStack(stackID)
-	defer stop()
-	for {
-		rows, err := s.db.EventsAfter(ctx, stackID, after, eventBatch)
-		if err != nil {
-			return err
-		}
-		if len(rows) > 0 {
-			if err := deliver(convertAll(rows, eventOf)); err != nil {
-				return err
-			}
-			after = rows[len(rows)-1].Number
-		}
-		if len(rows) < eventBatch {
-			if err := await(ctx, changed); err != nil {
-				return err
-			}
-		}
-	}
+	})
 }
 
 // Watch calls notify at once, and again whenever a stack is added, removed or changes status, until ctx ends or

@@ -12,11 +12,6 @@ import (
 	"stackwright/store"
 )
 
-var statusFilters = map[string][]string{
-	"busy":   {string(model.DeploymentInProgress), string(model.RollbackInProgress), string(model.DeletionInProgress)},
-	"failed": {string(model.DeploymentFailed), string(model.RollbackFailed), string(model.DeletionFailed)},
-}
-
 // List returns one page of stacks, failed and busy ones first.
 func (s *Service) List(ctx context.Context, actor model.Actor, query model.StackQuery) (model.Page[model.Stack], error) {
 	page := model.Page[model.Stack]{Paging: query.Normalized()}
@@ -28,7 +23,8 @@ func (s *Service) List(ctx context.Context, actor model.Actor, query model.Stack
 		EnvironmentID: query.EnvironmentID,
 		Within:        environmentsWhere(actor, actor.Views),
 		TemplateID:    query.TemplateID,
-		Statuses:      statusFilters[query.Show],
+		Failed:        query.Show == "failed",
+		Busy:          query.Show == "busy",
 		Removed:       query.Show == "deleted",
 		Offset:        page.Offset(),
 		Limit:         page.Size,

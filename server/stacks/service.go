@@ -55,6 +55,7 @@ type Service struct {
 	stopWatchdog func()
 	// watched holds the clusters that pages read, by environmentAt.
 	watched sync.Map
+	readers readers
 	// inRequests bounds the engines that run within a request: previews and look-ups.
 	inRequests *semaphore.Weighted
 }

@@ -4,10 +4,8 @@ import (
 	"context"
 	"errors"
 	"math"
-	"slices"
 
 	"stackwright/server/model"
-	"stackwright/store"
 )
 
 // Track is Follow with the stack's snapshots: one at once, and one whenever it has changed. Each comes right after
@@ -15,36 +13,25 @@ import (
 func (s *Service) Track(ctx context.Context, actor model.Actor, stackID string, after int64,
 	onEvents func([]model.Event) error, onSnapshot func(model.Snapshot) error,
 ) error {
-	changed, stop := s.db.SubscribeStack(stackID)
-	defer stop()
-	for told := int64(-1); ; {
-		snapshot, err := s.Snapshot(ctx, actor, stackID)
-		if err != nil {
+	type snapshotFor struct{ rights string }
+	key, told := snapshotFor{actor.Rights()}, int64(-1)
+	take := func(ctx context.Context) (model.Snapshot, error) { return s.Snapshot(ctx, actor, stackID) }
+	return s.Observe(ctx, actor, stackID, func(m *Moment) (err error) {
+		var snapshot model.Snapshot
+		if told < 0 {
+			snapshot, err = take(ctx) // a shared one may be older than what the caller has just done
+		} else {
+			snapshot, err = Shared(m, key, take)
+		}
+		if err != nil || snapshot.LastEvent <= told {
 			return err
 		}
-		for after < snapshot.LastEvent {
-			rows, err := s.db.EventsAfter(ctx, stackID, after, eventBatch)
-			if err != nil {
-				return err
-			}
-			if rows = slices.DeleteFunc(rows, func(row store.Event) bool { return row.Number > snapshot.LastEvent }); len(rows) == 0 {
-				break // the stack has been discarded, which the next snapshot tells
-			}
-			if err := onEvents(convertAll(rows, eventOf)); err != nil {
-				return err
-			}
-			after = rows[len(rows)-1].Number
-		}
-		if after = snapshot.LastEvent; after != told {
-			if err := onSnapshot(snapshot); err != nil {
-				return err
-			}
-			told = after
-		}
-		if err := await(ctx, changed); err != nil {
+		if _, err := m.deliver(after, snapshot.LastEvent, onEvents); err != nil {
 			return err
 		}
-	}
+		after, told = snapshot.LastEvent, snapshot.LastEvent
+		return onSnapshot(snapshot)
+	})
 }
 
 // AwaitDriftCheck returns once no drift check that someone asked for is under way, or with ctx's error.
