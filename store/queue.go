@@ -20,6 +20,7 @@ const (
 // Queue hands runs to workers, through River's tables in the same database.
 type Queue struct {
 	client *river.Client[*sql.Tx]
+	queued chan string
 }
 
 // QueueOptions configure NewQueue.
@@ -47,7 +48,8 @@ func (s *Store) NewQueue(options QueueOptions) (*Queue, error) {
 	river.AddWorker(workers, river.WorkFunc(func(ctx context.Context, job *river.Job[runJob]) error {
 		return options.Work(ctx, job.Args.RunID)
 	}))
-	client, err := river.NewClient(riversqlite.New(pool), &river.Config{
+	queued := make(chan string, 8)
+	client, err := river.NewClient(promptDriver{riversqlite.New(pool), queued}, &river.Config{
 		Workers: workers,
 		Queues: map[string]river.QueueConfig{
 			planQueue:   {MaxWorkers: options.Workers},
@@ -59,7 +61,7 @@ func (s *Store) NewQueue(options QueueOptions) (*Queue, error) {
 		FetchCooldown: 5 * time.Millisecond,
 		Logger:        slog.New(warningsOnly{options.Logger.Handler()}),
 	})
-	return &Queue{client: client}, err
+	return &Queue{client: client, queued: queued}, err
 }
 
 // Enqueue queues a run in the transaction that created it.
@@ -73,6 +75,12 @@ func (q *Queue) Enqueue(ctx context.Context, tx *Store, run *Run) error {
 		options.Queue = planQueue
 	}
 	_, err := q.client.InsertTx(ctx, sqlTx, runJob{RunID: run.ID}, options)
+	tx.afterCommit(func() {
+		select {
+		case q.queued <- options.Queue:
+		default: // River's own notice follows
+		}
+	})
 	return err
 }
 

@@ -31,10 +31,12 @@ var deployFigures = []figure{
 	}},
 }
 
+var planCommand = []string{"plan", "-input=false", "-json", "-out=saved"}
+
 // lifecycle is what a person runs to see a plan as data and apply it.
 var lifecycle = [][]string{
 	{"init", "-input=false"},
-	{"plan", "-input=false", "-json", "-out=saved"},
+	planCommand,
 	{"show", "-json", "saved"},
 	{"apply", "-input=false", "-json", "saved"},
 }

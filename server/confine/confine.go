@@ -1,30 +1,30 @@
 // Package confine keeps the programs of an untrusted run to that run's own files, with Landlock.
 //
 // A confined command starts as a second copy of the running program, which restricts itself and then executes the
-// real one under the same process id. This package's initialiser does that, so it works in any program that imports
-// the package, a test included. A restriction that cannot be applied stops the command: nothing is best effort.
+// real one under the same process id. Package helper's initialiser does that, so it works in any program that imports
+// this package, a test included. A restriction that cannot be applied stops the command: nothing is best effort.
+//
+// Starting the command from a restricted thread of the server would spare that copy. But Landlock lets a process
+// trace any thread under the same restriction, and that thread has all of the server's memory.
 package confine
 
 import (
-	"encoding/json"
 	"os"
 	"path/filepath"
 	"slices"
 	"strings"
 
+	"stackwright/server/confine/helper"
 	"stackwright/server/engine/process"
 )
 
-// helperArgument, as the first argument, makes the program a helper. The second is the rules; the command follows.
-const helperArgument = "--stackwright-confine"
-
 // rules are what a command may reach. All else is denied.
 type rules struct {
-	Read  []string `json:"read"`
-	Write []string `json:"write"`
+	Read  []string
+	Write []string
 	// Sockets are the folders whose sockets it may connect to.
-	Sockets []string `json:"sockets"`
-	NoTCP   bool     `json:"noTCP"`
+	Sockets []string
+	NoTCP   bool
 }
 
 // systemPaths let a program load libraries, resolve names, check certificates and tell the time.
@@ -51,8 +51,9 @@ func Confiner(private ...string) process.Confiner {
 		for _, path := range resolve(readable) {
 			allowed.Read = append(allowed.Read, around(path, closed)...)
 		}
-		encoded, err := json.Marshal(allowed)
-		command.Args = append([]string{helperArgument, string(encoded), command.Path}, command.Args...)
+		ruleset, err := allowed.ruleset()
+		command.Handed, command.Env = ruleset, append(slices.Clip(command.Env), helper.Variable+"=1")
+		command.Args = append([]string{command.Path}, command.Args...)
 		command.Path = "/proc/self/exe" // still right after the file has been replaced or removed
 		return command, err
 	}

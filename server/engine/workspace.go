@@ -127,6 +127,9 @@ func (w *Workspace) writable() []string { return []string{w.workDir(), w.path("h
 // Attach replaces Options.Reattach, for a gateway that was started after the workspace was made.
 func (w *Workspace) Attach(reattach string) { w.options.Reattach = reattach }
 
+// Listen replaces Options.OnEvent.
+func (w *Workspace) Listen(onEvent func(Event)) { w.options.OnEvent = onEvent }
+
 func (w *Workspace) path(name string) string { return filepath.Join(w.options.Dir, name) }
 
 func (w *Workspace) workDir() string { return process.WorkDir(w.options.Dir) }

@@ -69,9 +69,10 @@ type Job struct {
 // Session is a run folder with its gateway.
 type Session struct {
 	*engine.Workspace
-	gateway *gateway.Gateway
-	folder  string
-	pins    map[string]string
+	gateway  *gateway.Gateway
+	folder   string
+	pins     map[string]string
+	progress *relay
 }
 
 // EngineStatus tells whether a session could be opened.
@@ -117,6 +118,8 @@ func (r *Runner) open(ctx context.Context, job Job) (*Session, error) {
 			configured = append(configured, Provider{Source: required.Source, Constraint: required.Constraint})
 		}
 	}
+	progress := newRelay(job.OnProgress)
+	job.OnProgress = progress.tell
 	chosen := r.newLineup(job, state)
 	providers, err := chosen.providers(ctx, needsOf(configured, state))
 	if err != nil {
@@ -129,7 +132,7 @@ func (r *Runner) open(ctx context.Context, job Job) (*Session, error) {
 		return nil, err
 	}
 	workspace.Attach(proxy.Reattach())
-	return &Session{Workspace: workspace, gateway: proxy, folder: options.Dir, pins: chosen.pins}, nil
+	return &Session{Workspace: workspace, gateway: proxy, folder: options.Dir, pins: chosen.pins, progress: progress}, nil
 }
 
 // Folder is where a job's files are while it runs, and after a crash.

@@ -96,6 +96,15 @@ func (g *Gateway) Reattach() string {
 	return string(value)
 }
 
+// Resume replaces Options.Journal and Options.Warn between two commands of the engine. Warnings are told anew.
+func (g *Gateway) Resume(journal Journal, warn func(problem.Message)) {
+	g.journal.use(journal)
+	g.warnMu.Lock()
+	defer g.warnMu.Unlock()
+	g.options.Warn = warn
+	clear(g.warned)
+}
+
 // Close refuses further changes, waits until those in flight are journalled, and stops the providers. Read the
 // journal only after it returns. Its error includes the journal's, if a write failed.
 func (g *Gateway) Close() error { return g.close() }

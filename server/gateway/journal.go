@@ -39,6 +39,13 @@ func newJournalWriter(ctx context.Context, journal Journal) *journalWriter {
 	return &journalWriter{ctx: ctx, journal: journal, turn: make(chan struct{}, 1)}
 }
 
+// use replaces the journal, while no change is in flight.
+func (w *journalWriter) use(journal Journal) {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	w.journal = journal
+}
+
 // admit lets a change begin. The caller must release it.
 func (w *journalWriter) admit() (release func(), err error) {
 	w.mu.Lock()

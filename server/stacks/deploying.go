@@ -30,6 +30,8 @@ func (j *job) deploy(ctx context.Context) error {
 		return err
 	}
 	if !j.applying() {
+		j.keepsSession = true
+		defer j.closeKept()
 		if err := j.planFirst(ctx); err != nil || !j.applying() {
 			return err
 		}

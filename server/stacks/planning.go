@@ -133,6 +133,7 @@ func (j *job) runPlan(ctx context.Context, options engine.PlanOptions) (*engine.
 		defer mu.Unlock()
 		problems = append(problems, found)
 	}
+	j.closeKept()
 	session, err := j.open(ctx, execution.Job{
 		OnWarning: func(message problem.Message) { note(problem.Problem{Severity: problem.Warning, Message: message}) },
 		OnEvent: func(event engine.Event) {
@@ -146,7 +147,7 @@ func (j *job) runPlan(ctx context.Context, options engine.PlanOptions) (*engine.
 	}
 	made, err := session.Plan(ctx, options)
 	j.artifact.Pins = session.Pins()
-	j.close(session)
+	j.keepOrClose(session)
 	return made, problems, err
 }
 

@@ -50,6 +50,7 @@ type settlement struct {
 
 // settle ends a run in one transaction: the state, the resources, the plan, the run and the stack's status.
 func (j *job) settle(ctx context.Context, result outcome) error {
+	j.closeKept() // its folder holds secrets
 	final, err := j.conclude(ctx, result)
 	if err != nil {
 		return err

@@ -31,6 +31,7 @@ type job struct {
 	// killed ends when the engine is to be stopped by force.
 	killed     context.Context
 	phrasebook execution.Phrasebook
+	sessionKeeper
 
 	// The rest is filled by load.
 	stack   *store.Stack
@@ -171,6 +172,11 @@ func (j *job) open(ctx context.Context, listeners execution.Job) (*execution.Ses
 	}
 	if j.plan != nil && target.Environment.Revision != j.plan.EnvironmentRevision {
 		return nil, problem.Refuse(problem.WrongState, "stacks.stale_environment", "name", target.Environment.Name)
+	}
+	if session := j.keptSession; session != nil {
+		j.keptSession = nil
+		session.Resume(listeners)
+		return session, nil
 	}
 	listeners.ID, listeners.State, listeners.Target, listeners.Phrasebook = j.run.ID, j.state, target, &j.phrasebook
 	listeners.Bundle, listeners.Pins = withMoves(withImports(j.payload.Bundle, j.request.Imports), j.request.Moves), j.stack.Pins

@@ -25,6 +25,8 @@ type Command struct {
 	Env            []string
 	Stdin          io.Reader
 	Stdout, Stderr io.Writer
+	// Handed, if set, becomes the program's file 3. Start closes it.
+	Handed *os.File
 	// Readable and Writable list the folders that the program needs, and NoNetwork says that it needs no network.
 	// They are for a Confiner to enforce.
 	Readable, Writable []string
@@ -52,6 +54,9 @@ func Start(command Command, confine Confiner) (*Process, error) {
 		if command, err = confine(command); err != nil {
 			return nil, fmt.Errorf("confine the process: %w", err)
 		}
+	}
+	if command.Handed != nil {
+		defer command.Handed.Close()
 	}
 	mark := rand.Text()
 	if command.RunDir != "" {
@@ -95,6 +100,9 @@ func spawn(command Command) (*exec.Cmd, error) {
 		cmd.Dir = command.Dir
 		cmd.Env = append([]string{}, command.Env...) // a nil Env would inherit ours
 		cmd.Stdin, cmd.Stdout, cmd.Stderr = command.Stdin, command.Stdout, command.Stderr
+		if command.Handed != nil {
+			cmd.ExtraFiles = []*os.File{command.Handed}
+		}
 		cmd.SysProcAttr = attributes()
 		cmd.WaitDelay = time.Second // a grandchild may hold an output pipe open
 		err := cmd.Start()
