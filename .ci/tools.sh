@@ -7,7 +7,7 @@ mkdir -p "$tools/bin"
 
 linter=2.12.2
 opentofu=opentofu=1.11.5
-packages="$opentofu kubernetes-server=1.34.3 etcd golangci-lint=$linter terraform-provider-random terraform-provider-local terraform-provider-kubernetes=3.1.0"
+packages="$opentofu kubernetes-server=1.34.3 etcd postgresql golangci-lint=$linter terraform-provider-random terraform-provider-local terraform-provider-kubernetes=3.1.0"
 
 have() { command -v "$1" >/dev/null 2>&1; }
 
@@ -32,6 +32,11 @@ fi
 if ! have micromamba; then
 	have golangci-lint || GOBIN=$tools/bin go install "github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v$linter"
 	have tofu || go run ./server/testkit/gettofu "$tools"
+	if ! have pg_ctl; then
+		ls /usr/lib/postgresql/*/bin/pg_ctl >/dev/null 2>&1 || ! have apt-get || from_debian postgresql
+		# Debian keeps the server's programs off PATH.
+		for found in /usr/lib/postgresql/*/bin/pg_ctl; do [ ! -x "$found" ] || ln -sf "$found" "$tools/bin/pg_ctl"; done
+	fi
 	echo "Without micromamba there is no kube-apiserver, etcd or real provider to install: tests that need them skip." >&2
 elif [ "$(cat "$tools/installed" 2>/dev/null)" != "$packages" ]; then
 	# shellcheck disable=SC2086

@@ -12,6 +12,9 @@ import (
 // DatabaseFile is in every data folder that has been used.
 const DatabaseFile = store.DatabaseFile
 
+// Location says where an installation keeps its database and its key.
+type Location = store.Location
+
 // Folder is a data folder that a command has opened. A server may be using it too.
 type Folder struct {
 	Auth         *auth.Service
@@ -19,8 +22,8 @@ type Folder struct {
 }
 
 // InFolder runs do on a data folder, which it prepares as a first start would. It starts no background work.
-func InFolder(ctx context.Context, dataDir string, do func(Folder) error) error {
-	db, err := store.Open(ctx, dataDir)
+func InFolder(ctx context.Context, at Location, do func(Folder) error) error {
+	db, err := store.OpenAt(ctx, at)
 	if err != nil {
 		return err
 	}

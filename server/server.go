@@ -28,6 +28,8 @@ import (
 type Config struct {
 	Addr    string
 	DataDir string
+	// Database is a postgres:// URL, or empty for SQLite in DataDir. KeyFile defaults to the key in DataDir.
+	Database, KeyFile string
 	// PublicURL is where people reach the console, for links in webhooks and for single sign-on. It defaults to the listener's.
 	PublicURL string
 	// TLSCert and TLSKey are PEM files. With them the listener speaks HTTPS.
@@ -48,6 +50,11 @@ type Config struct {
 	CheapPasswordHashes bool
 	// HookTimeLimit bounds one evaluation of a hook; zero asks for the default.
 	HookTimeLimit time.Duration
+}
+
+// Location is where the configuration keeps its store.
+func (c Config) Location() Location {
+	return Location{Dir: c.DataDir, URL: c.Database, KeyFile: c.KeyFile}
 }
 
 // Server is a running console.
@@ -101,7 +108,7 @@ func (s *Server) start(ctx context.Context, config Config) error {
 		s.URL = strings.Replace(s.URL, "http:", "https:", 1)
 	}
 	config.PublicURL = strings.TrimRight(cmp.Or(config.PublicURL, s.URL), "/")
-	db, err := store.Open(ctx, dataDir)
+	db, err := store.OpenAt(ctx, config.Location())
 	if err != nil {
 		return err
 	}

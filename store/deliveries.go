@@ -3,6 +3,8 @@ package store
 import (
 	"context"
 	"time"
+
+	"gorm.io/gorm"
 )
 
 // Delivery is one notice for one webhook.
@@ -28,11 +30,9 @@ func (s *Store) SubscribeDeliveries() (changed <-chan struct{}, stop func()) {
 
 // CreateDelivery adds a delivery to the outbox.
 func (s *Store) CreateDelivery(ctx context.Context, delivery *Delivery) error {
-	if err := s.writer(ctx).Create(delivery).Error; err != nil {
-		return err
-	}
-	s.announce(deliveriesTopic)
-	return nil
+	return s.announcing(ctx, func(db *gorm.DB) error {
+		return db.Create(delivery).Error
+	}, deliveriesTopic)
 }
 
 // Delivery finds one of a webhook's deliveries.

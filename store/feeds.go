@@ -36,6 +36,7 @@ func (s *Store) FeedsFrom(ctx context.Context, producerID string) (feeds []Feed,
 
 // SaveFeeds inserts or replaces feeds.
 func (s *Store) SaveFeeds(ctx context.Context, feeds ...Feed) error {
+	feeds = lastOfEach(feeds, func(f Feed) [4]string { return [4]string{f.ConsumerID, f.Input, f.ProducerID, f.Output} })
 	return s.writer(ctx).Clauses(clause.OnConflict{UpdateAll: true}).CreateInBatches(feeds, batchSize).Error
 }
 

@@ -3,6 +3,8 @@ package store
 import (
 	"context"
 	"time"
+
+	"gorm.io/gorm"
 )
 
 // Hook is a row of hooks.
@@ -103,11 +105,9 @@ func (s *Store) PlanVerdicts(ctx context.Context, planID string) ([]byte, error)
 
 // SetPlanVerdicts replaces what hooks made of a plan.
 func (s *Store) SetPlanVerdicts(ctx context.Context, plan *Plan, verdicts []byte) error {
-	if err := s.writer(ctx).Table("plans").Where("id = ?", plan.ID).Update("verdicts", string(verdicts)).Error; err != nil {
-		return err
-	}
-	s.announce(plan.StackID)
-	return nil
+	return s.announcing(ctx, func(db *gorm.DB) error {
+		return db.Table("plans").Where("id = ?", plan.ID).Update("verdicts", string(verdicts)).Error
+	}, plan.StackID)
 }
 
 // RecentPlans returns the newest plans of live stacks that have a masked plan. A nil environmentIDs means every environment.

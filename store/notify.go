@@ -1,6 +1,11 @@
 package store
 
-import "sync"
+import (
+	"context"
+	"sync"
+
+	"gorm.io/gorm"
+)
 
 // notifier wakes readers when something they follow has been committed. It carries no data and never waits:
 // a woken reader queries the database, so a slow one falls behind without losing anything or holding up a writer.
@@ -31,9 +36,23 @@ func (n *notifier) subscribe(topic string) (<-chan struct{}, func()) {
 	}
 }
 
-func (n *notifier) publish(topic string) {
+func (n *notifier) publish(topics ...string) {
 	n.mu.Lock()
 	defer n.mu.Unlock()
+	for _, topic := range topics {
+		n.wake(topic)
+	}
+}
+
+func (n *notifier) publishAll() {
+	n.mu.Lock()
+	defer n.mu.Unlock()
+	for topic := range n.followers {
+		n.wake(topic)
+	}
+}
+
+func (n *notifier) wake(topic string) {
 	for wake := range n.followers[topic] {
 		select {
 		case wake <- struct{}{}:
@@ -59,10 +78,21 @@ func (s *Store) SubscribeStackList() (changed <-chan struct{}, stop func()) {
 	return s.changes.subscribe(stackListTopic)
 }
 
+// announce wakes the topics' followers, in every process, when the transaction that s is commits.
+// Outside one it does so at once, which a crash after the write could prevent: announcing has no such gap.
 func (s *Store) announce(topics ...string) {
-	s.afterCommit(func() {
-		for _, topic := range topics {
-			s.changes.publish(topic)
-		}
+	if s.announced != nil {
+		*s.announced = append(*s.announced, topics...)
+		return
+	}
+	s.changes.publish(topics...)
+	_ = s.notifyOthers(context.Background(), topics) // listeners that lose the database wake everyone
+}
+
+// announcing makes one write and announces it, in one transaction.
+func (s *Store) announcing(ctx context.Context, write func(db *gorm.DB) error, topics ...string) error {
+	return s.Transaction(ctx, func(tx *Store) error {
+		tx.announce(topics...)
+		return write(tx.writer(ctx))
 	})
 }

@@ -61,20 +61,16 @@ const (
 
 // CreatePlan returns ErrDuplicate when the stack has a plan of that name.
 func (s *Store) CreatePlan(ctx context.Context, plan *Plan) error {
-	if err := s.writer(ctx).Create(plan).Error; err != nil {
-		return err
-	}
-	s.announce(plan.StackID)
-	return nil
+	return s.announcing(ctx, func(db *gorm.DB) error {
+		return db.Create(plan).Error
+	}, plan.StackID)
 }
 
 // SavePlan writes back a plan that was read in the same transaction.
 func (s *Store) SavePlan(ctx context.Context, plan *Plan) error {
-	if err := s.writer(ctx).Save(plan).Error; err != nil {
-		return err
-	}
-	s.announce(plan.StackID)
-	return nil
+	return s.announcing(ctx, func(db *gorm.DB) error {
+		return db.Save(plan).Error
+	}, plan.StackID)
 }
 
 // SupersedePlans marks the stack's other unnamed, unapplied plans of the same purpose as superseded by a plan.

@@ -56,7 +56,7 @@ func (s *Store) ProviderUsers(ctx context.Context, name, source string) (templat
 	err = s.reader(ctx).Table("stacks AS s").
 		Joins("JOIN configurations AS c ON c.id IN (s.configuration_id, s.good_configuration_id)").
 		Where("s.removed_at IS NULL").
-		Where("CAST(c.diagram AS TEXT) LIKE ? OR CAST(c.diagram AS TEXT) LIKE ? OR s.simulated AND CAST(c.summary AS TEXT) LIKE ?",
+		Where(s.asText("c.diagram")+" LIKE ? OR "+s.asText("c.diagram")+" LIKE ? OR s.simulated AND "+s.asText("c.summary")+" LIKE ?",
 			resource, data, `%"provider":"`+source+`"%`).
 		Distinct().Order("s.name").Pluck("s.name", &stacks).Error
 	return templates, stacks, err

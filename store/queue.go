@@ -8,6 +8,8 @@ import (
 	"time"
 
 	"github.com/riverqueue/river"
+	"github.com/riverqueue/river/riverdriver"
+	"github.com/riverqueue/river/riverdriver/riverdatabasesql"
 	"github.com/riverqueue/river/riverdriver/riversqlite"
 )
 
@@ -21,11 +23,12 @@ const (
 type Queue struct {
 	client *river.Client[*sql.Tx]
 	queued chan string
+	works  bool
 }
 
 // QueueOptions configure NewQueue.
 type QueueOptions struct {
-	// Workers is how many plans, and how many deployments, run at once.
+	// Workers is how many plans, and how many deployments, run at once. With none, the queue only takes runs.
 	Workers int
 	// Work performs a run. It records its own outcome; the queue never retries it.
 	Work   func(ctx context.Context, runID string) error
@@ -38,9 +41,18 @@ type runJob struct {
 
 func (runJob) Kind() string { return "run" }
 
+// queueDatabase returns the pool that River and migrations use, and River's driver over it.
+func (s *Store) queueDatabase() (*sql.DB, riverdriver.Driver[*sql.Tx], error) {
+	if s.Shared() {
+		return s.postgres.unlocked, riverdatabasesql.NewWithPgxListener(s.postgres.unlocked, s.postgres.listeners), nil
+	}
+	pool, err := s.write.DB()
+	return pool, riversqlite.New(pool), err
+}
+
 // NewQueue makes a queue that can take runs at once, and works them after Start.
 func (s *Store) NewQueue(options QueueOptions) (*Queue, error) {
-	pool, err := s.write.DB()
+	_, driver, err := s.queueDatabase()
 	if err != nil {
 		return nil, err
 	}
@@ -49,19 +61,23 @@ func (s *Store) NewQueue(options QueueOptions) (*Queue, error) {
 		return options.Work(ctx, job.Args.RunID)
 	}))
 	queued := make(chan string, 8)
-	client, err := river.NewClient(promptDriver{riversqlite.New(pool), queued}, &river.Config{
+	if !s.Shared() {
+		driver = promptDriver{driver, queued}
+	}
+	var queues map[string]river.QueueConfig
+	if options.Workers > 0 {
+		queues = map[string]river.QueueConfig{planQueue: {MaxWorkers: options.Workers}, deployQueue: {MaxWorkers: options.Workers}}
+	}
+	client, err := river.NewClient(driver, &river.Config{
 		Workers: workers,
-		Queues: map[string]river.QueueConfig{
-			planQueue:   {MaxWorkers: options.Workers},
-			deployQueue: {MaxWorkers: options.Workers},
-		},
+		Queues:  queues,
 		// River's defaults, a minute and 25 attempts, would cut an apply short and then repeat it.
 		JobTimeout:    -1,
 		MaxAttempts:   1,
 		FetchCooldown: 5 * time.Millisecond,
 		Logger:        slog.New(warningsOnly{options.Logger.Handler()}),
 	})
-	return &Queue{client: client, queued: queued}, err
+	return &Queue{client: client, queued: queued, works: options.Workers > 0}, err
 }
 
 // Enqueue queues a run in the transaction that created it.
@@ -95,12 +111,15 @@ func (q *Queue) EnsureQueued(ctx context.Context, tx *Store, run *Run) error {
 
 // Start begins working runs. Cancelling ctx later does not interrupt them: only Stop does.
 func (q *Queue) Start(ctx context.Context) error {
+	if !q.works {
+		return nil
+	}
 	return q.client.Start(context.WithoutCancel(ctx))
 }
 
 // Stop takes no more runs and waits for the running ones. Once ctx ends it cancels their contexts, and waits on.
 func (q *Queue) Stop(ctx context.Context) error {
-	if q.client.Stop(ctx) == nil {
+	if !q.works || q.client.Stop(ctx) == nil {
 		return nil
 	}
 	return q.client.StopAndCancel(context.WithoutCancel(ctx))

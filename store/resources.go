@@ -29,6 +29,7 @@ type Resource struct {
 
 // SaveResources inserts or replaces resources.
 func (s *Store) SaveResources(ctx context.Context, resources []Resource) error {
+	resources = lastOfEach(resources, func(r Resource) [2]string { return [2]string{r.StackID, r.Address} })
 	return s.writer(ctx).Clauses(clause.OnConflict{UpdateAll: true}).CreateInBatches(resources, batchSize).Error
 }
 

@@ -5,7 +5,7 @@ import (
 	"gorm.io/gorm/clause"
 )
 
-// lockRows holds the rows read until the transaction ends. SQLite's driver leaves it out: there is only one writer.
+// lockRows marks rows that must not change until the transaction ends. It is left out of the SQL: there is only one writer.
 var lockRows = clause.Locking{Strength: clause.LockingStrengthUpdate}
 
 func takeOne[Row any](query *gorm.DB) (Row, error) {
@@ -38,4 +38,17 @@ func takePage[Row any](query *gorm.DB, order string, offset, limit int) ([]Row, 
 	var rows []Row
 	err := query.Order(order).Offset(offset).Limit(limit).Find(&rows).Error
 	return rows, int(total), err
+}
+
+// lastOfEach keeps the last row of each key, as PostgreSQL lets no statement replace a row twice.
+func lastOfEach[Row any, Key comparable](rows []Row, key func(Row) Key) []Row {
+	kept, places := make([]Row, 0, len(rows)), make(map[Key]int, len(rows))
+	for _, row := range rows {
+		if place, seen := places[key(row)]; seen {
+			kept[place] = row
+		} else {
+			places[key(row)], kept = len(kept), append(kept, row)
+		}
+	}
+	return kept
 }

@@ -68,11 +68,9 @@ func (s *Store) CreateRun(ctx context.Context, run *Run) error {
 
 // SaveRun writes back a run that was read in the same transaction.
 func (s *Store) SaveRun(ctx context.Context, run *Run) error {
-	if err := s.writer(ctx).Save(run).Error; err != nil {
-		return err
-	}
-	s.announce(run.StackID, run.ID)
-	return nil
+	return s.announcing(ctx, func(db *gorm.DB) error {
+		return db.Save(run).Error
+	}, run.StackID, run.ID)
 }
 
 // Run finds a run.

@@ -39,11 +39,12 @@ func (s *Store) SealLink(plain []byte) ([]byte, error) { return s.seal("link", "
 // UnsealLink undoes SealLink.
 func (s *Store) UnsealLink(sealed []byte) ([]byte, error) { return s.unseal("link", "", sealed) }
 
-func loadKey(keyPath, databasePath string) (tink.AEAD, error) {
+// loadKey makes a missing key, unless the database has been used.
+func loadKey(keyPath string, used bool) (tink.AEAD, error) {
 	content, err := os.ReadFile(keyPath)
 	if errors.Is(err, os.ErrNotExist) {
-		if _, err := os.Stat(databasePath); err == nil {
-			return nil, fmt.Errorf("%s is missing, and the database beside it cannot be read without it: restore the key from a backup", keyPath)
+		if used {
+			return nil, fmt.Errorf("%s is missing, and the database cannot be read without it: restore the key from a backup, or copy it from another machine of this installation", keyPath)
 		}
 		content, err = createKey(keyPath)
 	}
@@ -61,6 +62,9 @@ func loadKey(keyPath, databasePath string) (tink.AEAD, error) {
 func createKey(path string) ([]byte, error) {
 	handle, err := keyset.NewHandle(aead.AES256GCMKeyTemplate())
 	if err != nil {
+		return nil, err
+	}
+	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
 		return nil, err
 	}
 	draft, err := os.CreateTemp(filepath.Dir(path), ".key-*")

@@ -104,29 +104,23 @@ type StackFilter struct {
 // CreateStack returns ErrDuplicate when a live stack in the environment has the name.
 func (s *Store) CreateStack(ctx context.Context, stack *Stack) error {
 	stack.UpdatedAt = Now()
-	if err := s.writer(ctx).Create(stack).Error; err != nil {
-		return err
-	}
-	s.announce(stackListTopic)
-	return nil
+	return s.announcing(ctx, func(db *gorm.DB) error {
+		return db.Create(stack).Error
+	}, stackListTopic)
 }
 
 // SaveStack writes back a stack that was read in the same transaction.
 func (s *Store) SaveStack(ctx context.Context, stack *Stack) error {
-	if err := s.writer(ctx).Save(stack).Error; err != nil {
-		return err
-	}
-	s.announce(stack.ID, stackListTopic)
-	return nil
+	return s.announcing(ctx, func(db *gorm.DB) error {
+		return db.Save(stack).Error
+	}, stack.ID, stackListTopic)
 }
 
 // PurgeStack removes a stack with its whole history.
 func (s *Store) PurgeStack(ctx context.Context, id string) error {
-	if err := s.writer(ctx).Delete(&Stack{ID: id}).Error; err != nil {
-		return err
-	}
-	s.announce(id, stackListTopic)
-	return nil
+	return s.announcing(ctx, func(db *gorm.DB) error {
+		return db.Delete(&Stack{ID: id}).Error
+	}, id, stackListTopic)
 }
 
 // Stack finds a stack, live or deleted.
@@ -162,8 +156,8 @@ func (s *Store) Stacks(ctx context.Context, filter StackFilter) ([]Stack, int, e
 		order = attention + ", " + lastChangedFirst
 	}
 	if filter.Search != "" {
-		query = query.Where(`(LOWER(name) LIKE LOWER(@text) ESCAPE '\' OR LOWER(description) LIKE LOWER(@text) ESCAPE '\'
-			OR LOWER(template_name) LIKE LOWER(@text) ESCAPE '\')`, map[string]any{"text": containing(filter.Search)})
+		query = query.Where(`(LOWER(name) LIKE @text ESCAPE '\' OR LOWER(description) LIKE @text ESCAPE '\'
+			OR LOWER(template_name) LIKE @text ESCAPE '\')`, map[string]any{"text": containing(lowerASCII(filter.Search))})
 	}
 	if filter.EnvironmentID != "" {
 		query = query.Where("environment_id = ?", filter.EnvironmentID)

@@ -82,24 +82,25 @@ func (s *Store) SubscribeStackSet(id string) (changed <-chan struct{}, stop func
 	return s.changes.subscribe(stackSetsTopic + id)
 }
 
-func (s *Store) announceSet(id string) { s.announce(stackSetsTopic, stackSetsTopic+id) }
-
 // CreateStackSet returns ErrDuplicate when the name is taken.
 func (s *Store) CreateStackSet(ctx context.Context, set *StackSet) error {
-	defer s.announceSet(set.ID)
-	return s.writer(ctx).Create(set).Error
+	return s.announcing(ctx, func(db *gorm.DB) error {
+		return db.Create(set).Error
+	}, stackSetsTopic, stackSetsTopic+set.ID)
 }
 
 // SaveStackSet writes back a set that was locked in the same transaction.
 func (s *Store) SaveStackSet(ctx context.Context, set *StackSet) error {
-	defer s.announceSet(set.ID)
-	return s.writer(ctx).Save(set).Error
+	return s.announcing(ctx, func(db *gorm.DB) error {
+		return db.Save(set).Error
+	}, stackSetsTopic, stackSetsTopic+set.ID)
 }
 
 // DeleteStackSet removes a set that has no instances, with its operations.
 func (s *Store) DeleteStackSet(ctx context.Context, id string) error {
-	defer s.announceSet(id)
-	return mustAffect(s.writer(ctx).Delete(&StackSet{}, "id = ?", id))
+	return s.announcing(ctx, func(db *gorm.DB) error {
+		return mustAffect(db.Delete(&StackSet{}, "id = ?", id))
+	}, stackSetsTopic, stackSetsTopic+id)
 }
 
 func (s *Store) stackSets(ctx context.Context) *gorm.DB { return s.reader(ctx).Select(stackSetColumns) }
@@ -190,12 +191,14 @@ func (s *Store) CreateSetInstances(ctx context.Context, instances []SetInstance)
 
 // SaveSetInstance writes back an instance that was read under its set's lock.
 func (s *Store) SaveSetInstance(ctx context.Context, instance *SetInstance) error {
-	defer s.announceSet(instance.SetID)
-	return s.writer(ctx).Save(instance).Error
+	return s.announcing(ctx, func(db *gorm.DB) error {
+		return db.Save(instance).Error
+	}, stackSetsTopic, stackSetsTopic+instance.SetID)
 }
 
 // DeleteSetInstance removes an instance.
 func (s *Store) DeleteSetInstance(ctx context.Context, instance *SetInstance) error {
-	defer s.announceSet(instance.SetID)
-	return s.writer(ctx).Delete(&SetInstance{}, "id = ?", instance.ID).Error
+	return s.announcing(ctx, func(db *gorm.DB) error {
+		return db.Delete(&SetInstance{}, "id = ?", instance.ID).Error
+	}, stackSetsTopic, stackSetsTopic+instance.SetID)
 }

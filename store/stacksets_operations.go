@@ -79,9 +79,9 @@ func (s *Store) SubscribeSetOperations() (changed <-chan struct{}, stop func()) 
 
 // SaveSetOperation inserts an operation, or writes back one that was read under its set's lock.
 func (s *Store) SaveSetOperation(ctx context.Context, operation *SetOperation) error {
-	defer s.announce(setOperationsTopic)
-	defer s.announceSet(operation.SetID)
-	return s.writer(ctx).Save(operation).Error
+	return s.announcing(ctx, func(db *gorm.DB) error {
+		return db.Save(operation).Error
+	}, setOperationsTopic, stackSetsTopic, stackSetsTopic+operation.SetID)
 }
 
 func (s *Store) setOperations(ctx context.Context) *gorm.DB {
@@ -133,8 +133,9 @@ func (s *Store) SetTargetStatuses(ctx context.Context, setID string) (targets []
 
 // SaveSetTargets inserts or replaces targets of a set's operation.
 func (s *Store) SaveSetTargets(ctx context.Context, setID string, targets ...SetTarget) error {
-	defer s.announceSet(setID)
-	return s.writer(ctx).Clauses(clause.OnConflict{UpdateAll: true}).CreateInBatches(targets, batchSize).Error
+	return s.announcing(ctx, func(db *gorm.DB) error {
+		return db.Clauses(clause.OnConflict{UpdateAll: true}).CreateInBatches(targets, batchSize).Error
+	}, stackSetsTopic, stackSetsTopic+setID)
 }
 
 // DeploymentOfPlan finds the run that applies, or applied, a plan.

@@ -3,17 +3,14 @@
 package store
 
 import (
+	"cmp"
 	"context"
 	"database/sql"
 	"errors"
-	"fmt"
-	"net/url"
-	"os"
 	"path/filepath"
 	"time"
 
 	"github.com/tink-crypto/tink-go/v2/tink"
-	"gorm.io/driver/sqlite"
 	"gorm.io/gorm"
 	"gorm.io/gorm/logger"
 )
@@ -34,80 +31,76 @@ var (
 
 // Store is the database, or one transaction on it.
 type Store struct {
-	// SQLite takes one writer at a time, so writes share a single connection and reads have a pool.
+	// There is one writer at a time, so writes share a single connection and reads have a pool.
 	// Inside a transaction both are that transaction.
 	read, write *gorm.DB
 	pools       []*sql.DB
 	key         tink.AEAD
 	changes     *notifier
+	// postgres is nil on SQLite.
+	postgres *postgresServer
+	// announced holds the topics to publish on commit. It is nil outside a transaction.
+	announced *[]string
 	// committed is nil outside a transaction.
 	committed *[]func()
 	// ended is nil outside a write transaction.
 	ended *[]func(*Store)
 }
 
+// Location says where a store is.
+type Location struct {
+	// Dir is the data folder.
+	Dir string
+	// URL names a PostgreSQL database. When it is empty, the database is SQLite's file in Dir.
+	URL string
+	// KeyFile is the key's path. It defaults to the one in Dir.
+	KeyFile string
+}
+
+// KeyPath is where the key is.
+func (l Location) KeyPath() string { return cmp.Or(l.KeyFile, filepath.Join(l.Dir, KeyFile)) }
+
 // Open opens the data folder's database and key, creating them on first use, and migrates it.
-func Open(ctx context.Context, dir string) (*Store, error) {
-	path, err := filepath.Abs(filepath.Join(dir, DatabaseFile))
-	if err != nil {
-		return nil, err
-	}
-	if err := os.MkdirAll(dir, 0o700); err != nil {
-		return nil, fmt.Errorf("create the data folder: %w", err)
-	}
+func Open(ctx context.Context, dir string) (*Store, error) { return OpenAt(ctx, Location{Dir: dir}) }
+
+// OpenAt is Open for either database. It refuses a key other than the database's own.
+func OpenAt(ctx context.Context, at Location) (*Store, error) {
 	s := &Store{changes: newNotifier()}
-	if s.key, err = loadKey(filepath.Join(dir, KeyFile), path); err != nil {
-		return nil, err
+	open := s.openSQLite
+	if at.URL != "" {
+		open = s.openPostgres
 	}
-	if err := createPrivately(path); err != nil {
-		return nil, err
-	}
-	// FULL syncs each commit: a change that the journal has acknowledged must survive a power cut.
-	s.write, err = s.connect(path, "_journal_mode=WAL&_synchronous=FULL&_txlock=immediate", 1)
-	if err == nil {
-		err = s.migrate(ctx)
-	}
-	if err == nil {
-		s.read, err = s.connect(path, "_query_only=on", readers)
-	}
-	if err != nil {
-		return nil, errors.Join(fmt.Errorf("open %s: %w", path, err), s.Close())
+	if err := open(ctx, at); err != nil {
+		return nil, errors.Join(err, s.Close())
 	}
 	return s, nil
 }
 
-// createPrivately makes a missing database file, because SQLite would make it readable by everyone.
-// An existing one is left unopened: closing it would drop the locks of this process's other connections.
-func createPrivately(path string) error {
-	file, err := os.OpenFile(path, os.O_CREATE|os.O_EXCL, 0o600)
-	if errors.Is(err, os.ErrExist) {
-		return nil
-	}
-	if err != nil {
-		return err
-	}
-	return file.Close()
-}
+// Shared reports whether processes on other machines may be using the database too, as they may with PostgreSQL.
+func (s *Store) Shared() bool { return s.postgres != nil }
 
-func (s *Store) connect(path, options string, connections int) (*gorm.DB, error) {
-	address := url.URL{Scheme: "file", Path: path, RawQuery: "_busy_timeout=30000&_foreign_keys=on&" + options}
-	pool, err := sql.Open(sqlite.DriverName, address.String())
-	if err != nil {
-		return nil, err
-	}
-	pool.SetMaxOpenConns(connections)
-	pool.SetMaxIdleConns(connections)
-	s.pools = append(s.pools, pool)
-	return gorm.Open(sqlite.New(sqlite.Config{Conn: pool}), &gorm.Config{
+func gormConfig() *gorm.Config {
+	return &gorm.Config{
 		Logger:                 logger.Discard, // statements hold users' values
 		TranslateError:         true,
 		SkipDefaultTransaction: true,
 		NowFunc:                Now,
-	})
+	}
+}
+
+// own sizes a pool, and has Close close it.
+func (s *Store) own(pool *sql.DB, connections int) *sql.DB {
+	pool.SetMaxOpenConns(connections)
+	pool.SetMaxIdleConns(connections)
+	s.pools = append(s.pools, pool)
+	return pool
 }
 
 // Close closes the database.
 func (s *Store) Close() error {
+	if s.Shared() {
+		s.postgres.close()
+	}
 	var err error
 	for _, pool := range s.pools {
 		err = errors.Join(err, pool.Close())
@@ -121,9 +114,10 @@ func Now() time.Time { return time.Now().UTC().Truncate(time.Microsecond) }
 // Transaction runs do in one write transaction, or in the caller's when s already is one.
 // Inside, use only tx: writing through the outer Store would wait for ever.
 func (s *Store) Transaction(ctx context.Context, do func(tx *Store) error) error {
-	if s.committed != nil {
+	if s.announced != nil {
 		return do(s)
 	}
+	var announced []string
 	var committed []func()
 	var ended []func(*Store)
 	defer func() {
@@ -132,8 +126,15 @@ func (s *Store) Transaction(ctx context.Context, do func(tx *Store) error) error
 		}
 	}()
 	err := s.write.WithContext(ctx).Transaction(func(db *gorm.DB) error {
-		return do(&Store{read: db, write: db, key: s.key, changes: s.changes, committed: &committed, ended: &ended})
+		tx := s.within(db, &announced, &committed, &ended)
+		if err := do(tx); err != nil {
+			return err
+		}
+		return tx.notifyOthers(ctx, announced)
 	})
+	if err == nil || Unreachable(err) { // a commit may have been made although its answer was lost
+		s.changes.publish(announced...)
+	}
 	if err != nil {
 		return err
 	}
@@ -141,6 +142,13 @@ func (s *Store) Transaction(ctx context.Context, do func(tx *Store) error) error
 		notify()
 	}
 	return nil
+}
+
+func (s *Store) within(tx *gorm.DB, announced *[]string, committed *[]func(), ended *[]func(*Store)) *Store {
+	inner := *s
+	inner.read, inner.write, inner.pools = tx, tx, nil
+	inner.announced, inner.committed, inner.ended = announced, committed, ended
+	return &inner
 }
 
 // InTransaction reports whether s is a write transaction.
@@ -157,12 +165,12 @@ func (s *Store) Regardless(do func(db *Store)) {
 
 // Consistently runs reads that all see the database at one moment.
 func (s *Store) Consistently(ctx context.Context, do func(view *Store) error) error {
-	if s.committed != nil {
+	if s.announced != nil {
 		return do(s)
 	}
 	return s.read.WithContext(ctx).Transaction(func(db *gorm.DB) error {
-		return do(&Store{read: db, write: db, key: s.key, changes: s.changes, committed: new([]func())})
-	})
+		return do(s.within(db, new([]string), new([]func()), nil))
+	}, &sql.TxOptions{Isolation: sql.LevelRepeatableRead, ReadOnly: true})
 }
 
 func (s *Store) reader(ctx context.Context) *gorm.DB { return s.read.WithContext(ctx) }

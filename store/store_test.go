@@ -11,13 +11,31 @@ import (
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
+
+	"stackwright/server/testkit/pgtest"
 )
+
+// locate gives a data folder a new database, of the kind that this pass of the tests is on.
+func locate(t *testing.T, dir string) Location {
+	if pgtest.Wanted() {
+		return Location{Dir: dir, URL: pgtest.Database(t)}
+	}
+	return Location{Dir: dir}
+}
 
 // openWithRun returns a store that holds the stack "stack" and its queued run "run".
 func openWithRun(t *testing.T, dir string) *Store {
-	db, err := Open(t.Context(), dir)
+	return withRun(t, open(t, locate(t, dir)))
+}
+
+func open(t *testing.T, at Location) *Store {
+	db, err := OpenAt(t.Context(), at)
 	require.NoError(t, err)
 	t.Cleanup(func() { assert.NoError(t, db.Close()) })
+	return db
+}
+
+func withRun(t *testing.T, db *Store) *Store {
 	require.NoError(t, db.CreateEnvironment(t.Context(), &Environment{ID: "environment", Name: "sandbox"}))
 	require.NoError(t, db.CreateStack(t.Context(), &Stack{ID: "stack", EnvironmentID: "environment", Name: "shop"}))
 	require.NoError(t, db.CreateRun(t.Context(), &Run{ID: "run", StackID: "stack", Kind: "deploy"}))
@@ -114,16 +132,20 @@ func TestSecretsAreSealedToTheirRow(t *testing.T) {
 }
 
 func TestOpenRefusesWhatItCouldOnlyDamage(t *testing.T) {
-	dir := t.TempDir()
-	db := openWithRun(t, dir)
-	require.NoError(t, db.write.Exec("INSERT INTO goose_db_version (version_id, is_applied) VALUES (9999, true)").Error)
-	_, err := Open(t.Context(), dir)
-	assert.ErrorContains(t, err, "a newer release wrote this database")
-
-	require.NoError(t, os.Remove(filepath.Join(dir, KeyFile)))
-	_, err = Open(t.Context(), dir)
+	at := locate(t, t.TempDir())
+	db := open(t, at)
+	other := Location{Dir: at.Dir, URL: at.URL, KeyFile: filepath.Join(t.TempDir(), KeyFile)}
+	_, err := OpenAt(t.Context(), other)
 	assert.ErrorContains(t, err, "restore the key")
-	assert.NoFileExists(t, filepath.Join(dir, KeyFile))
+	assert.NoFileExists(t, other.KeyFile)
+
+	open(t, Location{Dir: filepath.Dir(other.KeyFile)})
+	_, err = OpenAt(t.Context(), other)
+	assert.ErrorContains(t, err, "is not the key of this database")
+
+	require.NoError(t, db.write.Exec("INSERT INTO goose_db_version (version_id, is_applied) VALUES (9999, true)").Error)
+	_, err = OpenAt(t.Context(), at)
+	assert.ErrorContains(t, err, "a newer release wrote this database")
 }
 
 func TestOnlyCommittedRunsAreWorked(t *testing.T) {

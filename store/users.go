@@ -79,14 +79,16 @@ func (s *Store) LockUser(ctx context.Context, id string) (User, error) {
 
 // SaveUser stores a user whom LockUser found.
 func (s *Store) SaveUser(ctx context.Context, user *User) error {
-	defer s.announce(user.ID, accessTopic(user.ID))
-	return s.writer(ctx).Save(user).Error
+	return s.announcing(ctx, func(db *gorm.DB) error {
+		return db.Save(user).Error
+	}, user.ID, accessTopic(user.ID))
 }
 
 // DeleteUser takes the user's sessions, roles and keys too.
 func (s *Store) DeleteUser(ctx context.Context, id string) error {
-	defer s.announce(id, accessTopic(id))
-	return mustAffect(s.writer(ctx).Delete(&User{ID: id}))
+	return s.announcing(ctx, func(db *gorm.DB) error {
+		return mustAffect(db.Delete(&User{ID: id}))
+	}, id, accessTopic(id))
 }
 
 // SubscribeUser signals after each commit that changes the user or their roles.

@@ -14,18 +14,18 @@ import (
 )
 
 func resetPasswordCommand() *cobra.Command {
-	var dataDir string
+	var config server.Config
 	command := &cobra.Command{
 		Use:   "reset-password [NAME]",
 		Short: "Give an admin a new password, as the owner of the data folder",
 		Long:  "Give an admin a new, random password and print it. NAME may be left out while there is only one admin.",
 		Args:  cobra.MaximumNArgs(1),
 		RunE: work(func(command *cobra.Command, args []string) error {
-			if _, err := os.Stat(filepath.Join(dataDir, server.DatabaseFile)); err != nil {
-				return fmt.Errorf("name the server's data folder with --data: %w", err)
+			if _, err := os.Stat(filepath.Join(config.DataDir, server.DatabaseFile)); err != nil && config.Database == "" {
+				return fmt.Errorf("name the server's data folder with --data, or its database with --database: %w", err)
 			}
 			ctx := command.Context()
-			return server.InFolder(ctx, dataDir, func(folder server.Folder) error {
+			return server.InFolder(ctx, config.Location(), func(folder server.Folder) error {
 				admins, err := folder.Auth.RecoverableAdmins(ctx)
 				if err != nil {
 					return err
@@ -52,6 +52,6 @@ func resetPasswordCommand() *cobra.Command {
 			})
 		}),
 	}
-	addDataFlag(command.Flags(), &dataDir)
+	addStoreFlags(command.Flags(), &config)
 	return command
 }

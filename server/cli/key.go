@@ -31,8 +31,9 @@ type createdKey struct {
 
 type keyFlags struct {
 	serverFlags
-	dataDir, environment, description string
-	asJSON                            bool
+	installation             server.Config
+	environment, description string
+	asJSON                   bool
 }
 
 func keyCreateCommand() *cobra.Command {
@@ -55,18 +56,19 @@ func keyCreateCommand() *cobra.Command {
 		}),
 	}
 	flags := command.Flags()
-	addDataFlag(flags, &f.dataDir)
+	addStoreFlags(flags, &f.installation)
 	f.add(flags)
 	flags.StringVar(&f.environment, "env", defaultEnvironment, "`name` of the environment whose project id to print")
 	flags.StringVar(&f.description, "description", "", "`text` that says what the key is for")
 	flags.BoolVar(&f.asJSON, "json", false, "print JSON")
 	command.MarkFlagsMutuallyExclusive("data", "server")
+	command.MarkFlagsMutuallyExclusive("database", "server")
 	return command
 }
 
-// create lets --data outrank STACKWRIGHT_SERVER.
+// create lets --data and --database outrank STACKWRIGHT_SERVER.
 func (f keyFlags) create(command *cobra.Command) (createdKey, error) {
-	if f.server == "" || command.Flags().Changed("data") {
+	if f.server == "" || command.Flags().Changed("data") || command.Flags().Changed("database") {
 		return f.createInFolder(command.Context())
 	}
 	c, err := f.connect(command.Flags())
@@ -86,7 +88,7 @@ func (f keyFlags) createOnServer(ctx context.Context, c *client.Client) (created
 }
 
 func (f keyFlags) createInFolder(ctx context.Context) (created createdKey, err error) {
-	err = server.InFolder(ctx, f.dataDir, func(folder server.Folder) error {
+	err = server.InFolder(ctx, f.installation.Location(), func(folder server.Folder) error {
 		operator, err := folder.Auth.Operator(ctx)
 		if err != nil {
 			return err
@@ -97,7 +99,7 @@ func (f keyFlags) createInFolder(ctx context.Context) (created createdKey, err e
 		}
 		found := slices.IndexFunc(environments, func(e model.Environment) bool { return e.Name == f.environment })
 		if found < 0 {
-			return fmt.Errorf("%s has no environment named %q", f.dataDir, f.environment)
+			return fmt.Errorf("the installation has no environment named %q", f.environment)
 		}
 		key, err := folder.Auth.CreateKey(ctx, operator, f.description)
 		created = createdKey{key.ID, environments[found].ProjectID, key.Secret, "The key is an admin's, in every environment."}

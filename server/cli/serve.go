@@ -49,7 +49,7 @@ func serveCommand() *cobra.Command {
 	flags := command.Flags()
 	flags.StringVar(&config.Addr, "addr", "127.0.0.1:8080", "`address` to listen on")
 	flags.StringVar(&config.PublicURL, "public-url", "", "`URL` at which people reach the console, for links and single sign-on (default: that of --addr)")
-	addDataFlag(flags, &config.DataDir)
+	addStoreFlags(flags, &config)
 	flags.IntVar(&config.Workers, "workers", 8, "how many plans, and how many deployments, run at once")
 	flags.DurationVar(&config.HookTimeLimit, "hook-time-limit", hooks.DefaultTimeLimit, "how long a hook may take over one plan")
 	flags.DurationVar(&drain, "drain", 10*time.Minute, "how long a shutdown waits for running deployments before it interrupts them")
@@ -66,8 +66,11 @@ func isOrigin(address string) bool {
 		strings.EqualFold(strings.TrimRight(address, "/"), parsed.Scheme+"://"+parsed.Host)
 }
 
-func addDataFlag(flags *pflag.FlagSet, dataDir *string) {
-	flags.StringVar(dataDir, "data", "stackwright-data", "`folder` for the database and its key")
+// addStoreFlags fills what config.Location reads.
+func addStoreFlags(flags *pflag.FlagSet, config *server.Config) {
+	flags.StringVar(&config.DataDir, "data", "stackwright-data", "`folder` for the database and its key")
+	flags.StringVar(&config.Database, "database", "", "postgres:// `URL` of a database to use in place of the data folder's")
+	flags.StringVar(&config.KeyFile, "key-file", "", "`file` of the key that seals secrets (default: stackwright.key in the data folder)")
 }
 
 func addEngineFlags(flags *pflag.FlagSet, config *server.EngineConfig) {

@@ -18,7 +18,7 @@ func TestLongLogIsWholeAcrossACutSocketAndARestart(t *testing.T) {
 	s, admin, plan := plannedNetwork(t)
 	stack := "/stacks/" + plan.StackID
 	s.Stop(t)
-	db, err := store.Open(t.Context(), s.Config.DataDir)
+	db, err := store.OpenAt(t.Context(), s.Config.Location())
 	require.NoError(t, err)
 	events := make([]store.Event, lines)
 	for i := range events {

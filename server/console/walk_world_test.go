@@ -78,7 +78,7 @@ func newWorld(t *testing.T) *world {
 	webhook, _, err := s.Webhooks.Create(ctx, s.Admin, model.WebhookSettings{Name: "classified-webhook", URL: receiver.URL + "/" + hiddenSecret, Kinds: []string{model.NoticeRunFinished}})
 	require.NoError(t, err)
 
-	w := &world{Server: s, visitors: map[string]*visitor{}, db: must(store.Open(ctx, s.Config.DataDir)), objects: map[string]string{
+	w := &world{Server: s, visitors: map[string]*visitor{}, db: must(store.OpenAt(ctx, s.Config.Location())), objects: map[string]string{
 		"simulated": simulated.ID, "real": connected.ID, "sandbox": s.Sandbox.ID,
 		"resource": url.Values{"type": {resource.Type}, "resource": {resource.ID}}.Encode(),
 		"template": template.ID, "hcl": s.Upload(t, "main.tf", `output "a" { value = 1 }`).ID,

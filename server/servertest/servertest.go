@@ -1,4 +1,4 @@
-// Package servertest starts a real, offline server for a test: SQLite, River, OpenTofu and the sandbox.
+// Package servertest starts a real, offline server for a test: a database, River, OpenTofu and the sandbox.
 package servertest
 
 import (
@@ -18,6 +18,7 @@ import (
 	"stackwright/server/model"
 	"stackwright/server/templates"
 	"stackwright/server/testkit"
+	"stackwright/store/storetest"
 )
 
 // The first admin's name and password.
@@ -52,6 +53,9 @@ func StartFresh(tb testing.TB, adjust ...func(*server.Config)) *Server {
 	}
 	for _, change := range adjust {
 		change(&s.Config)
+	}
+	if s.Config.Database == "" {
+		s.Config.Database = storetest.Location(tb, s.Config.DataDir).URL
 	}
 	s.Restart(tb)
 	tb.Cleanup(func() { s.Stop(tb) })

@@ -1,9 +1,15 @@
-// Package storetest opens throwaway stores for tests.
+// Package storetest opens throwaway stores for tests: on SQLite, or with STACKWRIGHT_TEST_DATABASE=postgres on PostgreSQL.
 package storetest
 
 import (
+	"os"
+	"path/filepath"
+	"sync"
 	"testing"
 
+	"github.com/stretchr/testify/require"
+
+	"stackwright/server/testkit/pgtest"
 	"stackwright/store"
 )
 
@@ -16,7 +22,7 @@ func Open(tb testing.TB) *store.Store {
 // OpenIn is Open on a given data folder.
 func OpenIn(tb testing.TB, dir string) *store.Store {
 	tb.Helper()
-	opened, err := store.Open(tb.Context(), dir)
+	opened, err := store.OpenAt(tb.Context(), Location(tb, dir))
 	if err != nil {
 		tb.Fatal(err)
 	}
@@ -26,4 +32,26 @@ func OpenIn(tb testing.TB, dir string) *store.Store {
 		}
 	})
 	return opened
+}
+
+// databases holds the URL that each data folder has been given.
+var databases sync.Map
+
+// Location is where this pass of the tests keeps a data folder's store. A folder that holds SQLite's file stays with it.
+func Location(tb testing.TB, dir string) store.Location {
+	tb.Helper()
+	if _, err := os.Stat(filepath.Join(dir, store.DatabaseFile)); err == nil || !pgtest.Wanted() {
+		return store.Location{Dir: dir}
+	}
+	url, known := databases.Load(dir)
+	if !known {
+		url = pgtest.Prepared(tb, func(url string) {
+			migrated, err := store.OpenAt(tb.Context(), store.Location{Dir: tb.TempDir(), URL: url})
+			require.NoError(tb, err)
+			require.NoError(tb, migrated.Close())
+			pgtest.Exec(tb, url, "DELETE FROM settings") // so that each copy takes a key of its own
+		})
+		databases.Store(dir, url)
+	}
+	return store.Location{Dir: dir, URL: url.(string)}
 }
