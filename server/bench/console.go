@@ -44,10 +44,16 @@ func (b *bench) serve(ctx context.Context, dataDir string, flags ...string) (*co
 	if err := json.Unmarshal(printed, &key); err != nil {
 		return nil, err
 	}
-	c := &console{
-		Client:  &client.Client{AccessKey: key["access_key"], SecretKey: key["secret_key"], Silence: time.Minute},
-		project: key["project_id"],
+	c, err := b.start(ctx, dataDir, flags...)
+	if err == nil {
+		c.AccessKey, c.SecretKey, c.project = key["access_key"], key["secret_key"], key["project_id"]
 	}
+	return c, err
+}
+
+// start is serve with no key.
+func (b *bench) start(ctx context.Context, dataDir string, flags ...string) (*console, error) {
+	c := &console{Client: &client.Client{Silence: time.Minute}}
 	c.process = exec.CommandContext(ctx, b.binary, append([]string{
 		"serve", "--offline", "--addr", "127.0.0.1:0", "--data", dataDir, "--drain", "1s",
 		"--tofu", b.tofu, "--provider-mirror", b.mirror, "--cache", filepath.Join(b.dir, "cache"),

@@ -26,6 +26,9 @@ func figures() []figure {
 	return slices.Concat(
 		deployFigures,
 		compileFigures,
+		pageFigures(),
+		viewerFigures,
+		footprintFigures,
 	)
 }
 
