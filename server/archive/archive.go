@@ -90,7 +90,7 @@ func (f Files) Check() error {
 	return nil
 }
 
-// ReadFolder reads a folder under the same limits. Hidden folders, such as .git and .terraform, are left out.
+// ReadFolder reads a folder under the same limits. Hidden folders, such as .git and .terraform, and hidden links are left out.
 func ReadFolder(folder fs.FS) (Files, error) {
 	found := &collector{files: Files{}}
 	err := fs.WalkDir(folder, ".", func(name string, entry fs.DirEntry, err error) error {
@@ -99,6 +99,9 @@ func ReadFolder(folder fs.FS) (Files, error) {
 		}
 		if entry.IsDir() && name != "." && strings.HasPrefix(entry.Name(), ".") {
 			return fs.SkipDir
+		}
+		if !entry.IsDir() && !entry.Type().IsRegular() && strings.HasPrefix(entry.Name(), ".") {
+			return nil // such as the link with which an editor locks an open file
 		}
 		return found.add(name, entry.Type(), func() (io.ReadCloser, error) { return folder.Open(name) })
 	})

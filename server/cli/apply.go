@@ -99,7 +99,7 @@ func (r *remote) awaitApproval(plan wire.PlanDetail, limit time.Duration) error 
 	r.screen.line("Waiting up to ", limit, " for: stackwright plan approve ", plan.ID)
 	ctx, cancel := context.WithTimeout(r.ctx, limit)
 	defer cancel()
-	stack, err := r.client.Stack(ctx, refOf(plan.Stack))
+	stack, err := r.client.Stack(r.ctx, refOf(plan.Stack))
 	if err != nil {
 		return err
 	}
@@ -112,7 +112,9 @@ func (r *remote) awaitApproval(plan wire.PlanDetail, limit time.Duration) error 
 			return planErr == nil && plan.Approval.Awaited && obstacle(plan) == nil
 		},
 	})
-	if stop(); ctx.Err() != nil {
+	if stop(); r.ctx.Err() != nil {
+		return ending{"interrupted", unapproved}
+	} else if ctx.Err() != nil {
 		return ending{awaitingApproval, unapproved}
 	} else if err := errors.Join(err, planErr); err != nil {
 		return err

@@ -51,6 +51,11 @@ func Run(ctx context.Context, args []string, stdout, stderr io.Writer) int {
 	root.SetArgs(append([]string{}, args...))
 	root.SetOut(stdout)
 	root.SetErr(stderr)
+	// Cobra's own group would answer an unknown shell with help and success, for that shell to source.
+	root.InitDefaultCompletionCmd()
+	if completion, _, err := root.Find([]string{"completion"}); err == nil {
+		completion.RunE = showHelp
+	}
 
 	command, err := root.ExecuteContextC(ctx)
 	if err == nil {

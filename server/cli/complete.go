@@ -40,6 +40,16 @@ func (r *remote) completing(complete completer) cobra.CompletionFunc {
 	}
 }
 
+// completingArguments offers nothing, not even files, once a command has all that it takes.
+func (r *remote) completingArguments(complete completer) cobra.CompletionFunc {
+	return func(command *cobra.Command, args []string, typed string) ([]cobra.Completion, cobra.ShellCompDirective) {
+		if command.ValidateArgs(append(slices.Clip(args), typed)) != nil {
+			return nil, cobra.ShellCompDirectiveNoFileComp
+		}
+		return r.completing(complete)(command, args, typed)
+	}
+}
+
 // inTurn completes each argument in its own way. Any further one is a file.
 func inTurn(completers ...completer) completer {
 	return func(r *remote, args []string) ([]string, error) {

@@ -14,11 +14,12 @@ import (
 
 // group is a command that only holds others. Cobra would answer a mistyped one with help and success.
 func group(name, short string, commands ...*cobra.Command) *cobra.Command {
-	command := &cobra.Command{Use: name, Short: short, Args: cobra.NoArgs}
-	command.RunE = func(*cobra.Command, []string) error { return command.Help() }
+	command := &cobra.Command{Use: name, Short: short, Args: cobra.NoArgs, RunE: showHelp}
 	command.AddCommand(commands...)
 	return command
 }
+
+func showHelp(command *cobra.Command, _ []string) error { return command.Help() }
 
 // createdKey is what `key create --json` prints.
 type createdKey struct {

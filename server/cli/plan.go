@@ -111,7 +111,7 @@ func (r *remote) planID(args []string) (string, error) {
 	}
 	plans, err := r.client.Plans(r.ctx, r.stackNamed(args[0]))
 	if err != nil {
-		return "", err
+		return "", whereMissing(r.stackNamed(args[0]), err)
 	}
 	found := slices.IndexFunc(plans, func(plan wire.Plan) bool { return plan.Name == args[1] })
 	if found < 0 {
@@ -136,7 +136,7 @@ func planListCommand() *cobra.Command {
 	return remoteCommand(command, inTurn(stackNames), func(r *remote, args []string) error {
 		plans, err := r.client.Plans(r.ctx, r.stackNamed(args[0]))
 		if err != nil {
-			return err
+			return whereMissing(r.stackNamed(args[0]), err)
 		}
 		return r.answer(plans, func() {
 			rows := headings("ID", "NAME", "STATUS", "BY", "CREATED", "CHANGES")

@@ -87,7 +87,7 @@ func remoteCommand(command *cobra.Command, complete completer, do func(r *remote
 	r.add(flags)
 	flags.StringVar(&r.environment, "env", "", "`name` of the environment (default: "+defaultEnvironment+"; a list shows all)")
 	flags.BoolVar(&r.asJSON, "json", false, "print only JSON on standard output")
-	command.ValidArgsFunction = r.completing(complete)
+	command.ValidArgsFunction = r.completingArguments(complete)
 	_ = command.RegisterFlagCompletionFunc("env", r.completing(environmentNames))
 	if flags.Lookup("template") != nil {
 		_ = command.RegisterFlagCompletionFunc("template", r.completing(templateNames))
@@ -158,6 +158,8 @@ func (r *remote) conclude(err error) error {
 	if err != nil && !named && r.ctx.Err() != nil {
 		end = ending{"interrupted", errors.New("interrupted")}
 		err = end
+	} else if !named && errors.Is(err, client.ErrUnreachable) {
+		end.outcome = "disconnected"
 	}
 	var detail wire.Error
 	if refusal, ok := errors.AsType[*client.Refusal](err); ok {
@@ -204,6 +206,14 @@ func (r *remote) answer(value any, show func()) error {
 
 func (r *remote) stackNamed(name string) wire.StackRef {
 	return wire.StackRef{EnvironmentRef: wire.EnvironmentRef{Environment: cmp.Or(r.environment, defaultEnvironment)}, StackName: name}
+}
+
+// whereMissing says where a stack was looked for, since a forgotten --env is the usual cause.
+func whereMissing(ref wire.StackRef, err error) error {
+	if client.IsNotFound(err) {
+		return fmt.Errorf("%s in the environment %s: %w", ref.StackName, ref.Environment, err)
+	}
+	return err
 }
 
 // refOf names a stack exactly, also once it is deleted or another has its name.

@@ -92,6 +92,7 @@ func pushAndPull(t *testing.T, _ *servertest.Server) {
 		write(t, dir, private, `password = "hunter2"`)
 	}
 	write(t, dir, "main.tf", vault)
+	require.NoError(t, os.Symlink("an-editor's-lock", filepath.Join(dir, ".#main.tf")))
 	assert.Equal(t, "保险库 V1: created\n", exits(t, 0, "template", "push", dir).stdout)
 	assert.Equal(t, "unchanged", decoded[wire.Pushed](t, 0, "template", "push", dir).Outcome)
 	main := write(t, dir, "main.tf", vault+`output "bad" { value = var.missing }`)
@@ -103,6 +104,9 @@ func pushAndPull(t *testing.T, _ *servertest.Server) {
 	packed, err := os.ReadFile(filepath.Join(out, "保险库.zip"))
 	require.NoError(t, err)
 	assert.Equal(t, archive.Files{"main.tf": []byte(vault)}.Zip(), packed)
+
+	exits(t, 0, "template", "pull", "保险库", out+"/new/")
+	assert.FileExists(t, filepath.Join(out, "new", "保险库.zip"))
 
 	soiled := write(t, out, "soiled.zip", string(archive.Files{"main.tf": []byte(vault), ".git/config": nil, "terraform.tfstate": nil}.Zip()))
 	exits(t, 0, "template", "push", soiled)
@@ -120,8 +124,13 @@ node_templates:
 	assert.Equal(t, 1, decoded[outcome](t, 0, "plan", "create", "nest", parent, "--plan-name", "first").Plan.Summary.Add)
 	assert.Equal(t, "first\n:4\n", run(t, "__complete", "plan", "show", "nest", "").stdout)
 	assert.Regexp(t, `first +AVAILABLE`, exits(t, 0, "plan", "list", "nest").stdout)
+	assert.Contains(t, exits(t, 1, "stack", "drift", "nest").stderr, "never been deployed, so it has no resources")
 	exits(t, 0, "stack", "delete", "nest", "--yes")
-	exits(t, 1, "stack", "show", "nest")
+	for _, args := range [][]string{{"stack", "show", "nest"}, {"stack", "outputs", "nest"}, {"plan", "list", "nest"}, {"plan", "show", "nest", "first"}} {
+		assert.Contains(t, exits(t, 1, args...).stderr, "nest in the environment sandbox")
+	}
+	assert.Equal(t, ":4\n", run(t, "__complete", "stack", "show", "nest", "").stdout)
+	assert.Equal(t, ":0\n", run(t, "__complete", "stack", "deploy", "nest", "").stdout)
 }
 
 func deployToDeletion(t *testing.T, s *servertest.Server) {
@@ -244,6 +253,11 @@ func approveAndBlock(t *testing.T, s *servertest.Server) {
 	waiting := decoded[outcome](t, 1, deploy...)
 	assert.Equal(t, "awaiting_approval", waiting.Outcome)
 	exits(t, 1, "plan", "approve", waiting.Plan.ID, "--yes")
+	assert.Equal(t, "awaiting_approval", decoded[outcome](t, 1, "plan", "apply", waiting.Plan.ID, "--yes", "--wait-for-approval", "1ns").Outcome)
+	impatient := startOnPipe(t, "plan", "apply", waiting.Plan.ID, "--yes", "--wait-for-approval", "1m", "--json")
+	impatient.await("Waiting up to")
+	require.NoError(t, impatient.Process.Signal(os.Interrupt))
+	assert.Contains(t, impatient.exits(1), `"outcome": "interrupted"`)
 	applying := startOnPipe(t, "plan", "apply", waiting.Plan.ID, "--yes", "--wait-for-approval", "1m")
 	applying.await("Waiting up to")
 	exits(t, 0, "plan", "approve", waiting.Plan.ID, "--yes", "--token", key.ID+"."+key.Secret)
@@ -294,6 +308,11 @@ func keysAndUsage(t *testing.T, s *servertest.Server) {
 	assert.Equal(t, s.Local.ProjectID, key["project_id"])
 	exits(t, 0, "stack", "list", "--access-key", key["access_key"], "--secret-key", key["secret_key"])
 	assert.Equal(t, "RF.10012001", decoded[outcome](t, 1, "stack", "list", "--secret-key", "wrong").Error.Code)
+	gateway := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) { w.WriteHeader(http.StatusBadGateway) }))
+	defer gateway.Close()
+	assert.Equal(t, "disconnected", decoded[outcome](t, 1, "stack", "drift", "shop", "--server", gateway.URL).Outcome)
+	assert.Empty(t, exits(t, 2, "completion", "bsh").stdout)
+	assert.Contains(t, exits(t, 0, "completion", "bash").stdout, "__start_stackwright")
 	data := filepath.Join(t.TempDir(), "data")
 	exits(t, 0, "key", "create", "--data", data)
 	assert.DirExists(t, data)

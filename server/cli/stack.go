@@ -7,7 +7,6 @@ import (
 	"github.com/spf13/cobra"
 
 	"stackwright/server/api/wire"
-	"stackwright/server/client"
 	"stackwright/server/model"
 )
 
@@ -22,10 +21,8 @@ func oneStackCommand(command *cobra.Command, do func(*remote, wire.StackSummary)
 	command.Use, command.Args = command.Use+" STACK", cobra.ExactArgs(1)
 	return remoteCommand(command, inTurn(stackNames), func(r *remote, args []string) error {
 		stack, err := r.client.Stack(r.ctx, r.stackNamed(args[0]))
-		if client.IsNotFound(err) {
-			return fmt.Errorf("%s in the environment %s: %w", args[0], r.stackNamed(args[0]).Environment, err)
-		} else if err != nil {
-			return err
+		if err != nil {
+			return whereMissing(r.stackNamed(args[0]), err)
 		}
 		return do(r, stack)
 	})

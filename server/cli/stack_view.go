@@ -103,7 +103,7 @@ func stackOutputsCommand() *cobra.Command {
 		stack, single := r.stackNamed(args[0]), len(args) > 1
 		outputs, err := r.client.Outputs(r.ctx, stack)
 		if err != nil {
-			return err
+			return whereMissing(stack, err)
 		}
 		if single {
 			if outputs = slices.DeleteFunc(outputs, func(output wire.Value) bool { return output.Name != args[1] }); len(outputs) == 0 {

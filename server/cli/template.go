@@ -102,6 +102,11 @@ func templatePullCommand() *cobra.Command {
 
 // save lets the server choose no more than the name of a template file within a folder.
 func save(file wire.File, destination string, overwrite bool) (string, error) {
+	if os.IsPathSeparator(destination[len(destination)-1]) {
+		if err := os.MkdirAll(destination, 0o750); err != nil {
+			return "", err
+		}
+	}
 	if info, err := os.Stat(destination); err == nil && info.IsDir() {
 		if file.Name != filepath.Base(oneLine(file.Name)) || language.FormatOf(file.Name) == "" {
 			return "", fmt.Errorf("%q is no name for a template's file: give one as DESTINATION", file.Name)
