@@ -5,7 +5,7 @@ export PATH := $(TOOLS)/conda/bin:$(TOOLS)/bin:$(PATH)
 BINARY := $(TOOLS)/bin/stackwright
 MICROMAMBA := $(shell command -v micromamba)
 
-.PHONY: run build test generate tools lint check-generated test-go test-race test-web test-browser soak bench screenshots
+.PHONY: run build test generate tools lint check-generated test-go test-race test-web test-browser soak released-data bench screenshots
 
 ## Start the console. Pass flags in ARGS.
 run: build
@@ -74,3 +74,8 @@ bench: tools build
 ## Retake the pictures in docs/images.
 screenshots: tools build
 	UPDATE_SCREENSHOTS=1 npm run --silent test:browser -- screenshots journeys
+
+## Keep a data folder of this release, which every later release must open and deploy over. RELEASE names it.
+released-data: tools
+	$(if $(RELEASE),,$(error Name the release: make released-data RELEASE=0.2))
+	go test -vet=off ./server -run TestWriteAReleasedDataFolder -count 1 -release $(RELEASE)

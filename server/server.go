@@ -21,6 +21,7 @@ import (
 	"github.com/gofrs/flock"
 	"github.com/labstack/echo/v4"
 
+	"stackwright/server/upkeep"
 	"stackwright/store"
 )
 
@@ -44,6 +45,8 @@ type Config struct {
 	Log     *slog.Logger
 	// Tick is how often schedules and abandoned runs are looked at; zero asks for the default.
 	Tick time.Duration
+	// Retention says how long history is kept. The zero value keeps all of it.
+	Retention upkeep.Retention
 	// KeyClock, for tests, is the clock by which sessions and links expire.
 	KeyClock func() time.Time `json:"-"`
 	// CheapPasswordHashes is for tests.
@@ -131,7 +134,7 @@ func (s *Server) start(ctx context.Context, config Config) error {
 	}
 	// They stop in reverse: rollouts start no more runs, and runs drain while people can still watch them.
 	open := s.serve(lifetime, listener, config)
-	for _, work := range []background{s.Webhooks, s.Stacks, s.StackSets} {
+	for _, work := range []background{s.Pruner, s.Webhooks, s.Stacks, s.StackSets} {
 		if err := work.Start(ctx); err != nil {
 			return err
 		}

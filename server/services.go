@@ -31,6 +31,7 @@ import (
 	"stackwright/server/stacksets"
 	"stackwright/server/templates"
 	"stackwright/server/trail"
+	"stackwright/server/upkeep"
 	"stackwright/server/webhooks"
 	"stackwright/store"
 	"stackwright/views/i18n"
@@ -51,6 +52,7 @@ type Services struct {
 	StackSets    *stacksets.Service
 	Fetch        *fetch.Service
 	Monitor      *monitor.Monitor
+	Pruner       *upkeep.Pruner
 	Engine       *engine.Locator
 	Confinement  model.Confinement
 }
@@ -137,6 +139,7 @@ func newServices(ctx context.Context, db *store.Store, dataDir string, config Co
 		Webhooks:    webhooks.New(db, webhooks.Options{Offline: config.Engine.Offline, PublicURL: config.PublicURL, Say: i18n.English.Say, Log: config.Log}),
 		Fetch:       fetch.New(db, fetch.Options{Offline: config.Engine.Offline}),
 		Monitor:     monitor.New(db, config.Log),
+		Pruner:      upkeep.NewPruner(db, config.Retention, config.Log),
 		Engine:      runner.Engine,
 		Confinement: runner.Confinement(),
 	}

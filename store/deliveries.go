@@ -64,8 +64,3 @@ func (s *Store) AdvanceDelivery(ctx context.Context, delivery Delivery, seenAtte
 	return mustAffect(s.writer(ctx).Model(&delivery).Where("attempts = ?", seenAttempts).
 		Select("status", "outcome", "attempts", "due_at").Updates(&delivery))
 }
-
-// DropDeliveries removes the deliveries made before a time.
-func (s *Store) DropDeliveries(ctx context.Context, before time.Time) error {
-	return s.writer(ctx).Delete(&Delivery{}, "created_at < ?", before).Error
-}

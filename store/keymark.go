@@ -11,6 +11,9 @@ import (
 // keyMark is the setting by which a database knows its key: a sealed value that no other key opens.
 const keyMark = "key_mark"
 
+// ErrWrongKey is OpenAt's refusal of a key.
+var ErrWrongKey = errors.New("not the key of this database")
+
 // markKey seals the mark anew with the store's key.
 func (s *Store) markKey(ctx context.Context) error {
 	sealed, err := s.seal("settings.value", keyMark, []byte(keyMark))
@@ -36,7 +39,7 @@ func (s *Store) checkKey(ctx context.Context, keyPath string) error {
 		return s.markKey(ctx)
 	}
 	if err == nil && !s.opensMark(mark) {
-		return fmt.Errorf("%s is not the key of this database: every process of an installation needs a copy of its one key", keyPath)
+		return fmt.Errorf("%s is %w: every process of an installation needs a copy of its one key", keyPath, ErrWrongKey)
 	}
 	return err
 }

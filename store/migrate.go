@@ -3,6 +3,7 @@ package store
 import (
 	"context"
 	"embed"
+	"errors"
 	"fmt"
 	"io/fs"
 	"log/slog"
@@ -14,7 +15,9 @@ import (
 //go:embed migrations
 var migrations embed.FS
 
-func (s *Store) migrate(ctx context.Context) error {
+var errNoDatabase = errors.New("there is no Stackwright database")
+
+func (s *Store) migrate(ctx context.Context, expect Expectation) error {
 	pool, queueDriver, err := s.queueDatabase()
 	if err != nil {
 		return err
@@ -37,6 +40,12 @@ func (s *Store) migrate(ctx context.Context) error {
 	}
 	if current > known {
 		return fmt.Errorf("a newer release wrote this database (version %d; this release knows %d): run that release", current, known)
+	}
+	if current == 0 && expect >= Existing {
+		return errNoDatabase
+	}
+	if current < known && expect == Current {
+		return fmt.Errorf("an earlier release wrote this database (version %d; this release knows %d): use that release, or start the server to upgrade it", current, known)
 	}
 	if _, err := provider.Up(ctx); err != nil {
 		return fmt.Errorf("migrate: %w", err)

@@ -26,6 +26,10 @@ import (
 const (
 	takeWriteLock = "SELECT pg_advisory_xact_lock(1400141682, 1)"
 	takeStartLock = "SELECT pg_advisory_xact_lock(1400141682, 2)"
+	// Each open store holds this one, on the connection with which it listens.
+	takePresenceLock = "SELECT pg_advisory_lock_shared(1400141682, 3)"
+	countPresent     = `SELECT COUNT(*) FROM pg_locks WHERE locktype = 'advisory' AND classid = 1400141682 AND objid = 3
+		AND database = (SELECT oid FROM pg_database WHERE datname = current_database())`
 )
 
 const (
@@ -57,7 +61,7 @@ func (s *Store) openPostgres(ctx context.Context, at Location) error {
 		return err
 	}
 	if err = s.connectPostgres(ctx, config); err == nil {
-		err = s.preparePostgres(ctx, at.KeyPath())
+		err = s.preparePostgres(ctx, at)
 	}
 	if err == nil {
 		err = s.listen(ctx, config.ConnConfig)
@@ -134,7 +138,7 @@ func overPostgres(pool *sql.DB) (*gorm.DB, error) {
 }
 
 // preparePostgres migrates the database and agrees on the key, while no other process does.
-func (s *Store) preparePostgres(ctx context.Context, keyPath string) error {
+func (s *Store) preparePostgres(ctx context.Context, at Location) error {
 	return s.reader(ctx).Transaction(func(lock *gorm.DB) error {
 		var encoding string
 		if err := lock.Raw("SHOW server_encoding").Scan(&encoding).Error; err != nil {
@@ -146,18 +150,28 @@ func (s *Store) preparePostgres(ctx context.Context, keyPath string) error {
 		if err := lock.Exec(takeStartLock).Error; err != nil {
 			return err
 		}
-		if err := s.migrate(ctx); err != nil {
+		if err := s.migrate(ctx, at.Expect); err != nil {
 			return err
 		}
 		used, err := anyRow(s.reader(ctx).Model(&setting{}).Where("name = ?", keyMark))
 		if err != nil {
 			return err
 		}
-		if s.key, err = loadKey(keyPath, used); err != nil {
+		if s.key, err = loadKey(at.KeyPath(), used); err != nil {
 			return err
 		}
-		return s.checkKey(ctx, keyPath)
+		return s.checkKey(ctx, at.KeyPath())
 	})
+}
+
+// HasOtherClients reports whether another store is open on the same PostgreSQL database. Of SQLite it cannot tell.
+func (s *Store) HasOtherClients(ctx context.Context) (bool, error) {
+	if !s.Shared() {
+		return false, nil
+	}
+	var present int
+	err := s.reader(ctx).Raw(countPresent).Scan(&present).Error
+	return present > 1, err
 }
 
 // Unreachable reports whether an error of the store means that PostgreSQL was away or dropped the connection, so that

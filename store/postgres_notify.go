@@ -58,7 +58,7 @@ func dialListener(ctx context.Context, config *pgx.ConnConfig) (*pgx.Conn, error
 	if err != nil {
 		return nil, err
 	}
-	if _, err := conn.Exec(ctx, "LISTEN "+changesChannel); err != nil {
+	if _, err := conn.Exec(ctx, takePresenceLock+"; LISTEN "+changesChannel); err != nil {
 		_ = conn.Close(ctx)
 		return nil, err
 	}

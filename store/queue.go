@@ -75,7 +75,12 @@ func (s *Store) NewQueue(options QueueOptions) (*Queue, error) {
 		JobTimeout:    -1,
 		MaxAttempts:   1,
 		FetchCooldown: 5 * time.Millisecond,
-		Logger:        slog.New(warningsOnly{options.Logger.Handler()}),
+		// DropOldJobs removes finished jobs.
+		CompletedJobRetentionPeriod: -1,
+		CancelledJobRetentionPeriod: -1,
+		DiscardedJobRetentionPeriod: -1,
+
+		Logger: slog.New(warningsOnly{options.Logger.Handler()}),
 	})
 	return &Queue{client: client, queued: queued, works: options.Workers > 0}, err
 }

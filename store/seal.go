@@ -18,6 +18,10 @@ func (s *Store) seal(column, rowID string, plain []byte) ([]byte, error) {
 	if len(plain) == 0 {
 		return nil, nil
 	}
+	// A link is not stored, and a rotation writes the mark anew.
+	if !isSealedColumn(column) && column != "link" && rowID != keyMark {
+		return nil, fmt.Errorf("%s is not in sealedColumns, so rotating the key would lose it", column)
+	}
 	return s.key.Encrypt(plain, []byte(column+"/"+rowID))
 }
 

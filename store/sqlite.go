@@ -21,6 +21,9 @@ func (s *Store) openSQLite(ctx context.Context, at Location) error {
 	if err != nil {
 		return err
 	}
+	if !exists(path) && at.Expect >= Existing {
+		return fmt.Errorf("%w in %s: name the data folder with --data, or PostgreSQL with --database", errNoDatabase, at.Dir)
+	}
 	if err := os.MkdirAll(at.Dir, 0o700); err != nil {
 		return fmt.Errorf("create the data folder: %w", err)
 	}
@@ -36,7 +39,7 @@ func (s *Store) openSQLite(ctx context.Context, at Location) error {
 	// FULL syncs each commit: a change that the journal has acknowledged must survive a power cut.
 	s.write, err = s.connect(path, "_journal_mode=WAL&_synchronous=FULL&_txlock=immediate", 1)
 	if err == nil {
-		err = s.migrate(ctx)
+		err = s.migrate(ctx, at.Expect)
 	}
 	if err == nil {
 		s.read, err = s.connect(path, "_query_only=on", readers)
@@ -67,7 +70,7 @@ func createPrivately(path string) error {
 
 func (s *Store) connect(path, options string, connections int) (*gorm.DB, error) {
 	address := url.URL{Scheme: "file", Path: path, RawQuery: "_busy_timeout=30000&_foreign_keys=on&" + options}
-	pool, err := sql.Open(sqlite.DriverName, address.String())
+	pool, err := sql.Open(sqliteDriver, address.String())
 	if err != nil {
 		return nil, err
 	}

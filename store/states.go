@@ -57,6 +57,13 @@ func (s *Store) CurrentStateNumber(ctx context.Context, stackID string) (int64, 
 	return state.Number, err
 }
 
+// CountStates counts the states that a stack still has.
+func (s *Store) CountStates(ctx context.Context, stackID string) (int, error) {
+	var total int64
+	err := s.reader(ctx).Model(&State{}).Where("stack_id = ?", stackID).Count(&total).Error
+	return int(total), err
+}
+
 // State opens one version of a stack's state.
 func (s *Store) State(ctx context.Context, stackID string, number int64) (State, error) {
 	state, err := takeOne[State](s.reader(ctx).Where("stack_id = ? AND number = ?", stackID, number))

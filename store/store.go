@@ -55,7 +55,19 @@ type Location struct {
 	URL string
 	// KeyFile is the key's path. It defaults to the one in Dir.
 	KeyFile string
+	// Expect narrows what OpenAt accepts.
+	Expect Expectation
 }
+
+// Expectation says what must be at a location already.
+type Expectation int
+
+// By default a missing database is created and an earlier release's is migrated. An Existing one is never created,
+// and a Current one is not migrated either.
+const (
+	Existing Expectation = iota + 1
+	Current
+)
 
 // KeyPath is where the key is.
 func (l Location) KeyPath() string { return cmp.Or(l.KeyFile, filepath.Join(l.Dir, KeyFile)) }

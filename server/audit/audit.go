@@ -79,12 +79,16 @@ var errPanicked = errors.New("the operation panicked")
 
 // End stores the trace with the outcome in *err, even if the request has been cancelled.
 // If Begin was given a transaction, a success stands or falls with it, and a failure to store that is put in *err.
-// A refusal is kept whatever becomes of the transaction.
+// A refusal is kept whatever becomes of the transaction. As every change ends here, this is where a full disk becomes one.
 func (t *Trace) End(err *error) {
 	// A panic leaves *err nil, which must not pass for success.
 	if panicked := recover(); panicked != nil {
 		t.keep(errPanicked)
 		panic(panicked)
+	}
+	if store.IsFull(*err) {
+		slog.Error("the disk is full", "operation", t.name, "error", *err)
+		*err = problem.Refuse(problem.Unavailable, "upkeep.disk_full")
 	}
 	if *err == nil && t.db.InTransaction() {
 		*err = t.write(t.db, t.row(nil))

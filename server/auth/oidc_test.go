@@ -61,7 +61,7 @@ func TestSingleSignOnGoesByIssuerAndSubject(t *testing.T) {
 	assert.Equal(t, model.Actor{ID: namesake.Actor.ID, Name: "ADMIN-sso"}, namesake.Actor)
 	assert.Equal(t, namesake.Actor, enter("1", "renamed").Actor)
 	assert.Regexp(t, `^admin-\w{8}$`, enter("2", "admin").Actor.Name)
-	for name, want := range map[string]string{"李 雷": "李-雷", operatorName: "command-line", "<>": "user", strings.Repeat("a", 99): strings.Repeat("a", 55)} {
+	for name, want := range map[string]string{"李 雷": "李-雷", OperatorName: "command-line", "<>": "user", strings.Repeat("a", 99): strings.Repeat("a", 55)} {
 		assert.Equal(t, want, enter(name, name).Actor.Name)
 	}
 	refused(t, errorOf(f.SignIn(ctx, from(""), "admin-sso", "")), "auth.wrong_name_or_password")

@@ -12,16 +12,16 @@ import (
 	"stackwright/store"
 )
 
-// operatorName holds a space, so no person can take it.
-const operatorName = "command line"
+// OperatorName holds a space, so no person can take it.
+const OperatorName = "command line"
 
 // Operator returns the admin who stands for the owner of the data folder, and makes that account if need be.
 // It does not count as the first admin. Nothing that a request can reach may call this.
 func (s *Service) Operator(ctx context.Context) (model.Actor, error) {
-	user := store.User{ID: uuid.NewString(), Name: operatorName, SignInName: operatorName, Admin: true, Kind: string(model.Operator)}
+	user := store.User{ID: uuid.NewString(), Name: OperatorName, SignInName: OperatorName, Admin: true, Kind: string(model.Operator)}
 	err := s.store.CreateUser(ctx, &user)
 	if errors.Is(err, store.ErrDuplicate) {
-		user, err = s.store.UserBySignInName(ctx, operatorName)
+		user, err = s.store.UserBySignInName(ctx, OperatorName)
 	}
 	if err != nil {
 		return model.Actor{}, err
@@ -32,7 +32,7 @@ func (s *Service) Operator(ctx context.Context) (model.Actor, error) {
 // RecoverAdmin gives an admin a new, random password, enables them and signs them out.
 // Like Operator, it is only for the owner of the data folder.
 func (s *Service) RecoverAdmin(ctx context.Context, name string) (password string, err error) {
-	trace := audit.Begin(ctx, s.store, model.Actor{Name: operatorName}, userResource, "resetPassword")
+	trace := audit.Begin(ctx, s.store, model.Actor{Name: OperatorName}, userResource, "resetPassword")
 	defer trace.End(&err)
 	password = newToken()
 	hash, err := s.newHash(ctx, password)

@@ -50,6 +50,7 @@ func serveCommand() *cobra.Command {
 	flags.StringVar(&config.Addr, "addr", "127.0.0.1:8080", "`address` to listen on")
 	flags.StringVar(&config.PublicURL, "public-url", "", "`URL` at which people reach the console, for links and single sign-on (default: that of --addr)")
 	addStoreFlags(flags, &config)
+	addRetentionFlags(flags, &config.Retention)
 	flags.IntVar(&config.Workers, "workers", 8, "how many plans, and how many deployments, run at once")
 	flags.DurationVar(&config.HookTimeLimit, "hook-time-limit", hooks.DefaultTimeLimit, "how long a hook may take over one plan")
 	flags.DurationVar(&drain, "drain", 10*time.Minute, "how long a shutdown waits for running deployments before it interrupts them")

@@ -133,7 +133,7 @@ func (w *Workspace) run(ctx context.Context, call invocation, read func(io.Reade
 		return readErr
 	}
 	text, _ := os.ReadFile(stderr.Name())
-	return &Failure{Command: command, Stderr: excerpt(text), Crashed: code != 1, cause: context.Cause(ctx)}
+	return errors.Join(&Failure{Command: command, Stderr: excerpt(text), Crashed: code != 1, cause: context.Cause(ctx)}, w.lackOfRoom())
 }
 
 func (w *Workspace) start(command process.Command) (*process.Process, error) {

@@ -59,6 +59,7 @@ type Workspace struct {
 	ephemeral    map[string]any
 	needsModules bool
 	stateLost    bool
+	ranOutOfRoom bool
 
 	mu      sync.Mutex
 	running *process.Process
@@ -177,7 +178,7 @@ func (w *Workspace) Plan(ctx context.Context, options PlanOptions) (*Plan, error
 		return nil, err
 	}
 	if plan.Detail, err = ParsePlan(plan.JSON); err != nil {
-		return nil, err
+		return nil, errors.Join(err, w.lackOfRoom())
 	}
 	return &plan, nil
 }
@@ -206,6 +207,7 @@ func (w *Workspace) Apply(ctx context.Context, saved []byte) error {
 	if failure, ok := errors.AsType[*Failure](err); ok && failure.Crashed {
 		w.stateLost = true
 	}
+	w.ranOutOfRoom = isFull(err)
 	return err
 }
 
@@ -239,7 +241,8 @@ func (w *Workspace) State() ([]byte, error) {
 		return nil, ErrNoState
 	}
 	content, err := os.ReadFile(filepath.Join(w.workDir(), erroredStateFile))
-	if errors.Is(err, os.ErrNotExist) {
+	// On a full disk that copy may not have been made either, and the state file may be an earlier one.
+	if errors.Is(err, os.ErrNotExist) && !w.ranOutOfRoom {
 		content, err = os.ReadFile(filepath.Join(w.workDir(), stateFile))
 	}
 	if err == nil {

@@ -26,14 +26,15 @@ func (s *Service) States(ctx context.Context, actor model.Actor, stackID string,
 	}
 	current, numberErr := s.db.CurrentStateNumber(ctx, stackID)
 	rows, err := s.db.States(ctx, stackID, page.Offset(), page.Size)
-	page.Total = int(current)
+	total, countErr := s.db.CountStates(ctx, stackID)
+	page.Total = total
 	page.Items = convertAll(rows, func(row *store.ListedState) model.StateVersion {
 		return model.StateVersion{
 			Number: row.Number, Resources: row.ResourceCount, TemplateName: row.TemplateName, TemplateVersion: row.TemplateVersion,
 			Kind: row.Kind, CreatedBy: row.StartedBy, CreatedAt: row.CreatedAt, Current: row.Number == current,
 		}
 	})
-	return page, errors.Join(numberErr, err)
+	return page, errors.Join(numberErr, countErr, err)
 }
 
 func stateNumbered(ctx context.Context, db *store.Store, stackID string, number int64) (store.State, error) {

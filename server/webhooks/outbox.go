@@ -15,7 +15,6 @@ const (
 	lookEvery = time.Second
 	// claimMargin is how long after an attempt's time limit its maker is taken to have crashed.
 	claimMargin = 20 * time.Second
-	keptFor     = 30 * 24 * time.Hour
 )
 
 // Start begins the background work.
@@ -38,7 +37,6 @@ func (s *Service) dispatch(ctx context.Context) {
 	defer unsubscribe()
 	look := time.Tick(lookEvery)
 	var busy sync.Map
-	var tidied time.Time
 	for {
 		ids, err := s.db.WebhooksWithWork(ctx)
 		s.logFailure(ctx, err)
@@ -49,10 +47,6 @@ func (s *Service) dispatch(ctx context.Context) {
 					s.logFailure(ctx, s.drain(ctx, id))
 				})
 			}
-		}
-		if time.Since(tidied) > time.Hour {
-			tidied = time.Now()
-			s.logFailure(ctx, s.db.DropDeliveries(ctx, store.Now().Add(-keptFor)))
 		}
 		select {
 		case <-ctx.Done():

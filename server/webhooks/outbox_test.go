@@ -137,11 +137,12 @@ func TestWhatIsQueuedAndWhatIsNot(t *testing.T) {
 	o.publish(o.db)
 	assert.Len(t, o.deliveries(id), 1)
 	assert.Empty(t, must(o.db.WebhooksWithWork(t.Context())))
+	assert.Zero(t, must(o.db.DropOldDeliveries(t.Context(), store.Now())), "it is still to be tried")
 	o.start()
 	require.NoError(t, o.SetEnabled(t.Context(), admin, id, true))
 	assert.Equal(t, model.DeliveryDone, o.ended(id).Status)
 
-	require.NoError(t, o.db.DropDeliveries(t.Context(), store.Now()))
+	assert.Equal(t, 1, must(o.db.DropOldDeliveries(t.Context(), store.Now())))
 	assert.Empty(t, o.deliveries(id))
 }
 
