@@ -97,7 +97,7 @@ func (s *Store) SaveEnvironment(ctx context.Context, environment *Environment, c
 	if err := s.writer(ctx).Save(environment).Error; err != nil {
 		return err
 	}
-	return s.writer(ctx).Table("environments").Where("id = ?", environment.ID).Update("credentials", sealed).Error
+	return s.setSealed(ctx, "environments", "credentials", environment.ID, sealed)
 }
 
 // DeleteEnvironment removes an environment.

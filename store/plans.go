@@ -139,7 +139,7 @@ func (s *Store) SetPlanPart(ctx context.Context, planID string, part PlanPart, c
 	if err != nil {
 		return err
 	}
-	return s.writer(ctx).Table("plans").Where("id = ?", planID).Update(string(part), sealed).Error
+	return s.setSealed(ctx, "plans", string(part), planID, sealed)
 }
 
 // PlanPart opens one part of a plan. It is nil when the plan has none.

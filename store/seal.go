@@ -2,6 +2,7 @@ package store
 
 import (
 	"bytes"
+	"context"
 	"errors"
 	"fmt"
 	"os"
@@ -35,6 +36,11 @@ func (s *Store) unseal(column, rowID string, sealed []byte) ([]byte, error) {
 		return nil, fmt.Errorf("decrypt %s of %s (is %s the key that this database was made with?): %w", column, rowID, KeyFile, err)
 	}
 	return plain, nil
+}
+
+// setSealed writes a column that no model has. GORM's Update would first print each byte into an error that it drops.
+func (s *Store) setSealed(ctx context.Context, table, column, rowID string, sealed []byte) error {
+	return s.writer(ctx).Exec("UPDATE "+table+" SET "+column+" = ? WHERE id = ?", sealed, rowID).Error
 }
 
 // SealLink encrypts what a signed link says, so that it can be neither read nor changed.

@@ -63,7 +63,7 @@ func (s *Store) SaveSetPart(ctx context.Context, part SetPart, rowID string, con
 	if err != nil {
 		return err
 	}
-	return s.writer(ctx).Table(part.table).Where("id = ?", rowID).Update(part.column, sealed).Error
+	return s.setSealed(ctx, part.table, part.column, rowID, sealed)
 }
 
 // OpenSetPart opens one part of a row. It is nil when the row has none.

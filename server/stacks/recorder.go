@@ -41,6 +41,10 @@ var stepReports = map[step]stepReport{
 // maxErrors is how many errors a failure lists; the events have them all.
 const maxErrors = 100
 
+// gathering is how long the events that follow a commit are left to gather. Each commit takes the disk from the
+// journal, for which the engine does wait, and has every viewer read the stack again.
+const gathering = 25 * time.Millisecond
+
 // recorder stores a deployment's events, masked, together with their effect on its resources.
 // Whatever arrives during one commit goes into the next, so the engine never waits for the disk.
 type recorder struct {
@@ -56,8 +60,9 @@ type recorder struct {
 	// errors may be read once the recorder has stopped.
 	errors problem.List
 
-	wake chan struct{}
-	done chan struct{}
+	wake     chan struct{}
+	stopping chan struct{}
+	done     chan struct{}
 }
 
 func startRecorder(ctx context.Context, j *job) (*recorder, error) {
@@ -71,6 +76,7 @@ func startRecorder(ctx context.Context, j *job) (*recorder, error) {
 		began:     map[string]time.Time{},
 		touched:   map[string]bool{},
 		wake:      make(chan struct{}, 1),
+		stopping:  make(chan struct{}),
 		done:      make(chan struct{}),
 	}
 	for i := range resources {
@@ -80,6 +86,10 @@ func startRecorder(ctx context.Context, j *job) (*recorder, error) {
 		defer close(r.done)
 		for range r.wake {
 			_ = r.flush(ctx) // what could not be stored stays queued, and stop reports it
+			select {
+			case <-time.After(gathering):
+			case <-r.stopping:
+			}
 		}
 	}()
 	return r, nil
@@ -87,6 +97,7 @@ func startRecorder(ctx context.Context, j *job) (*recorder, error) {
 
 // stop stores what is left. Nothing may be recorded afterwards.
 func (r *recorder) stop(ctx context.Context) error {
+	close(r.stopping)
 	close(r.wake)
 	<-r.done
 	return r.flush(ctx)
