@@ -79,3 +79,21 @@ screenshots: tools build
 released-data: tools
 	$(if $(RELEASE),,$(error Name the release: make released-data RELEASE=0.2))
 	go test -vet=off ./server -run TestWriteAReleasedDataFolder -count 1 -release $(RELEASE)
+
+.PHONY: dist dist-test fuzz
+
+## Build the release archive into dist/. VERSION names it; the default comes from git.
+dist: node_modules/.package-lock.json
+	@sh server/release/dist.sh dist
+
+## Run the main job, offline and with an empty PATH, from the archive and from `go install` in a clone.
+dist-test: tools
+	@archive=$$(sh server/release/dist.sh dist) && sh server/release/dist-test.sh "$$archive"
+
+## Fuzz the blueprint reader, the archive reader and the request signature, each for FUZZTIME. Commit what lands in testdata/fuzz.
+FUZZTIME ?= 40s
+FUZZ = go test -vet=off -run '^$$' -fuzztime $(FUZZTIME) -fuzzminimizetime 20x -parallel 1 -fuzz
+fuzz:
+	$(FUZZ) FuzzBlueprint ./server/draw
+	$(FUZZ) FuzzUnpack ./server/archive
+	$(FUZZ) FuzzSignature ./server/api/signature

@@ -50,7 +50,11 @@ func Unpack(name string, content []byte) (Files, error) {
 	} else if err != nil {
 		return nil, problem.Refuse(problem.Invalid, "archive.unreadable", "name", name, "reason", err.Error())
 	}
-	return unpacked.files.unwrapped(), nil
+	files := unpacked.files.unwrapped()
+	if err := files.checkFolders(); err != nil {
+		return nil, err
+	}
+	return files, nil
 }
 
 // Zip packs the files. Equal files give equal bytes.
@@ -76,15 +80,22 @@ func (f Files) Check() error {
 	size := 0
 	for _, name := range slices.Sorted(maps.Keys(f)) {
 		if !fs.ValidPath(name) || name == "." || len(name) > maxPath || strings.ContainsAny(name, ":\\\x00") || isFinderLitter(name) {
-			return problem.Refuse(problem.Invalid, "archive.bad_path", "path", name[:min(len(name), maxPath)])
+			return badPath(name)
 		}
+		if size += len(f[name]); size > MaxBytes {
+			return tooLarge()
+		}
+	}
+	return f.checkFolders()
+}
+
+// checkFolders refuses a name that is both a file's and a folder's.
+func (f Files) checkFolders() error {
+	for _, name := range slices.Sorted(maps.Keys(f)) {
 		for folder := path.Dir(name); folder != "."; folder = path.Dir(folder) {
 			if _, isFile := f[folder]; isFile {
 				return problem.Refuse(problem.Invalid, "archive.repeated", "path", folder)
 			}
-		}
-		if size += len(f[name]); size > MaxBytes {
-			return tooLarge()
 		}
 	}
 	return nil
@@ -175,6 +186,8 @@ func (c *collector) add(given string, mode fs.FileMode, open func() (io.ReadClos
 		return nil
 	case !mode.IsRegular():
 		return problem.Refuse(problem.Invalid, "archive.link", "path", given)
+	case name == "." || len(name) > maxPath || strings.Contains(name, "\x00"):
+		return badPath(given)
 	case repeated:
 		return problem.Refuse(problem.Invalid, "archive.repeated", "path", given)
 	case len(c.files) == MaxFiles:
@@ -196,6 +209,10 @@ func (c *collector) add(given string, mode fs.FileMode, open func() (io.ReadClos
 func isFinderLitter(name string) bool {
 	base := path.Base(name)
 	return strings.HasPrefix(name, "__MACOSX/") || base == ".DS_Store" || strings.HasPrefix(base, "._")
+}
+
+func badPath(name string) error {
+	return problem.Refuse(problem.Invalid, "archive.bad_path", "path", name[:min(len(name), maxPath)])
 }
 
 func tooLarge() error {

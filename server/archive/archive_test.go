@@ -89,6 +89,8 @@ func TestUnpackRefusals(t *testing.T) {
 			{"archive.outside", []entry{{name: `C:\b`}}},
 			{"archive.link", []entry{{name: "a", link: true}}},
 			{"archive.repeated", []entry{{name: "a"}, {name: "./a"}}},
+			{"archive.repeated", []entry{{name: "a"}, {name: "a/b"}}},
+			{"archive.bad_path", []entry{{name: "a/.."}}},
 			{"archive.too_many", many},
 			{"archive.too_large", []entry{{name: "a", content: half}, {name: "b", content: half}}},
 		} {

@@ -48,7 +48,7 @@ func Run(ctx context.Context, args []string, stdout, stderr io.Writer) int {
 	root.AddCommand(group("key", "Access keys", keyCreateCommand()), group("admin", "Look after an installation", resetPasswordCommand(), rotateKeyCommand()))
 	root.AddCommand(backupCommand(), restoreCommand())
 	root.AddCommand(templateCommands(), stackCommands(), planCommands())
-	root.AddCommand(versionCommand())
+	root.AddCommand(mirrorCommand(), versionCommand())
 	root.SetArgs(append([]string{}, args...))
 	root.SetOut(stdout)
 	root.SetErr(stderr)

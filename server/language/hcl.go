@@ -44,9 +44,7 @@ func (t hclTemplate) Prepare(request Request) (*Prepared, problem.List) {
 	}
 	bundle := &prepared.Bundle
 	bundle.Files, prepared.Map.Renamed = t.Files()
-	for _, provider := range t.Providers() {
-		bundle.Providers = append(bundle.Providers, execution.Provider{Source: provider.Source, Constraint: provider.Constraint})
-	}
+	bundle.Providers = t.Providers()
 	for _, origin := range prepared.Map.Resources {
 		if origin.Type != "" {
 			bundle.Types = append(bundle.Types, origin.Type)

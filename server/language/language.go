@@ -22,6 +22,8 @@ type Template interface {
 	Variables() []model.Variable
 	// Diagram is laid out, and its details come from literals and defaults.
 	Diagram() diagram.Diagram
+	// Providers lists those that the template could need, whatever its inputs. A remote module's are not known.
+	Providers() []execution.Provider
 	// Prepare returns nil when there are errors, those of Read included. It does not repeat Read's warnings.
 	// No problem shows a secret.
 	Prepare(Request) (*Prepared, problem.List)

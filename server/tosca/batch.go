@@ -34,6 +34,14 @@ type batchItem struct {
 	blanks []blank
 }
 
+// Items are the nodes that a batch's members are copied from.
+func (n *Node) Items() (nodes []*Node) {
+	for _, item := range n.items {
+		nodes = append(nodes, item.node)
+	}
+	return nodes
+}
+
 type blank struct {
 	formula *Value
 	// quoted says that it opens a quoted scalar, which is a string whatever fills it.
