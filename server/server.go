@@ -25,6 +25,9 @@ import (
 	"stackwright/store"
 )
 
+// DefaultLease is Config.Lease unless it is set.
+const DefaultLease = store.DefaultLeaseLifetime
+
 // Config is how a server is set up.
 type Config struct {
 	Addr    string
@@ -40,9 +43,13 @@ type Config struct {
 	// MetricsAddr, if set, is where health and metrics are served with no key.
 	MetricsAddr string
 	Engine      EngineConfig
-	// Workers is how many plans, and how many deployments, run at once.
+	// Workers is how many plans, and how many deployments, run at once. On PostgreSQL there may be none.
 	Workers int
-	Log     *slog.Logger
+	// NoConsole makes a worker, which listens only at MetricsAddr.
+	NoConsole bool
+	// Lease is how long this process may stay silent before its work is taken up by another.
+	Lease time.Duration
+	Log   *slog.Logger
 	// Tick is how often schedules and abandoned runs are looked at; zero asks for the default.
 	Tick time.Duration
 	// Retention says how long history is kept. The zero value keeps all of it.
@@ -60,7 +67,7 @@ func (c Config) Location() Location {
 	return Location{Dir: c.DataDir, URL: c.Database, KeyFile: c.KeyFile}
 }
 
-// Server is a running console.
+// Server is a running console or worker.
 type Server struct {
 	Services
 	// URL is where the console answers.
@@ -99,18 +106,12 @@ func (s *Server) start(ctx context.Context, config Config) error {
 	if err := s.lock(dataDir); err != nil {
 		return err
 	}
-	listener, err := net.Listen("tcp", config.Addr)
-	if err != nil {
-		return fmt.Errorf("%w (choose another address with --addr)", err)
+	var listener net.Listener
+	if !config.NoConsole {
+		if listener, err = s.listen(&config); err != nil {
+			return err
+		}
 	}
-	s.onShutdown(func(context.Context) error { _ = listener.Close(); return nil })
-	s.URL = browsableURL(listener.Addr())
-	if s.tls, err = tlsConfig(config); err != nil {
-		return err
-	} else if s.tls != nil {
-		s.URL = strings.Replace(s.URL, "http:", "https:", 1)
-	}
-	config.PublicURL = strings.TrimRight(cmp.Or(config.PublicURL, s.URL), "/")
 	db, err := store.OpenAt(ctx, config.Location())
 	if err != nil {
 		return err
@@ -125,16 +126,16 @@ func (s *Server) start(ctx context.Context, config Config) error {
 	if err := s.serveMetrics(config); err != nil {
 		return err
 	}
-	token, err := s.Auth.NewSetupToken(ctx)
-	if err != nil {
-		return err
-	}
-	if token != "" {
-		s.SetupURL = config.PublicURL + "/setup?token=" + url.QueryEscape(token)
-	}
 	// They stop in reverse: rollouts start no more runs, and runs drain while people can still watch them.
-	open := s.serve(lifetime, listener, config)
-	for _, work := range []background{s.Pruner, s.Webhooks, s.Stacks, s.StackSets} {
+	works, open := []background{s.Stacks, s.StackSets}, func() {}
+	if !config.NoConsole {
+		if err := s.offerSetup(ctx, config.PublicURL); err != nil {
+			return err
+		}
+		// Only a console knows how long history is kept, and where a webhook's links lead.
+		works, open = append([]background{s.Pruner, s.Webhooks}, works...), s.serve(lifetime, listener, config)
+	}
+	for _, work := range works {
 		if err := work.Start(ctx); err != nil {
 			return err
 		}
@@ -144,6 +145,31 @@ func (s *Server) start(ctx context.Context, config Config) error {
 	s.onShutdown(func(context.Context) error { s.Monitor.SetReady(false); return nil })
 	go open()
 	return nil
+}
+
+// listen takes the console's address, which is also its public one unless the configuration has another.
+func (s *Server) listen(config *Config) (net.Listener, error) {
+	listener, err := net.Listen("tcp", config.Addr)
+	if err != nil {
+		return nil, fmt.Errorf("%w (choose another address with --addr)", err)
+	}
+	s.onShutdown(func(context.Context) error { _ = listener.Close(); return nil })
+	s.URL = browsableURL(listener.Addr())
+	if s.tls, err = tlsConfig(*config); err != nil {
+		return nil, err
+	} else if s.tls != nil {
+		s.URL = strings.Replace(s.URL, "http:", "https:", 1)
+	}
+	config.PublicURL = strings.TrimRight(cmp.Or(config.PublicURL, s.URL), "/")
+	return listener, nil
+}
+
+func (s *Server) offerSetup(ctx context.Context, publicURL string) error {
+	token, err := s.Auth.NewSetupToken(ctx)
+	if token != "" {
+		s.SetupURL = publicURL + "/setup?token=" + url.QueryEscape(token)
+	}
+	return err
 }
 
 // background is a service that works outside requests.

@@ -119,6 +119,15 @@ func logReadiness(ctx context.Context, runner *execution.Runner, log *slog.Logge
 	}()
 }
 
+// consoleName tells apart the consoles on a shared database.
+func consoleName(db *store.Store, dataDir string) string {
+	if !db.Shared() {
+		return ""
+	}
+	host, _ := os.Hostname()
+	return host + ":" + dataDir
+}
+
 func newServices(ctx context.Context, db *store.Store, dataDir string, config Config) (Services, error) {
 	runner := NewRunner(ctx, config.Engine, dataDir)
 	fromFlag, err := readSchemaFile(config.Engine.SchemaFile)
@@ -128,7 +137,9 @@ func newServices(ctx context.Context, db *store.Store, dataDir string, config Co
 	runner.AddSchemas(fromFlag)
 	logReadiness(ctx, runner, config.Log)
 	services := Services{
-		Auth: auth.New(db, auth.Options{Now: config.KeyClock, CheapHashes: config.CheapPasswordHashes, Offline: config.Engine.Offline, Log: config.Log}),
+		Auth: auth.New(db, auth.Options{
+			Now: config.KeyClock, CheapHashes: config.CheapPasswordHashes, Offline: config.Engine.Offline, Console: consoleName(db, dataDir), Log: config.Log,
+		}),
 		Environments: environments.New(db, environments.Options{
 			Offline:      config.Engine.Offline,
 			StackSecrets: func(ctx context.Context, stackID string) ([]string, error) { return stacks.Secrets(ctx, db, stackID) },
@@ -159,12 +170,14 @@ func newServices(ctx context.Context, db *store.Store, dataDir string, config Co
 		Runner:       runner,
 		Workers:      config.Workers,
 		RunEnded:     services.Monitor.RunEnded,
+		Lease:        config.Lease,
 		Tick:         config.Tick,
 		Log:          config.Log,
 	})
 	services.Prices = prices.New(db, prices.Options{Stacks: services.Stacks, Environments: services.Environments, Log: config.Log})
 	services.StackSets = stacksets.New(db, stacksets.Options{
-		Auth: services.Auth, Stacks: services.Stacks, Environments: services.Environments, Templates: services.Templates, Log: config.Log,
+		Auth: services.Auth, Stacks: services.Stacks, Environments: services.Environments, Templates: services.Templates,
+		Lease: config.Lease, Log: config.Log,
 	})
 	return services, err
 }

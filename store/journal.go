@@ -11,8 +11,8 @@ type journalEntry struct {
 	Record []byte
 }
 
-// AppendJournal seals and commits records together, in order, while the lease is held.
-func (s *Store) AppendJournal(ctx context.Context, lease Lease, records [][]byte) error {
+// AppendJournal seals and commits records together, in order, as one write under the lease.
+func (s *Store) AppendJournal(ctx context.Context, lease Lease, write int64, records [][]byte) error {
 	entries := make([]journalEntry, len(records))
 	for i, record := range records {
 		sealed, err := s.seal("journal_entries.record", lease.RunID, record)
@@ -21,7 +21,7 @@ func (s *Store) AppendJournal(ctx context.Context, lease Lease, records [][]byte
 		}
 		entries[i] = journalEntry{RunID: lease.RunID, Record: sealed}
 	}
-	return s.UnderLease(ctx, lease, func(tx *Store) error {
+	return s.UnderLease(ctx, lease, write, func(tx *Store) error {
 		return tx.writer(ctx).CreateInBatches(entries, batchSize).Error
 	})
 }

@@ -2,7 +2,6 @@ package store
 
 import (
 	"context"
-	"errors"
 	"time"
 
 	"gorm.io/gorm"
@@ -19,9 +18,6 @@ const (
 	CancelPolitely = 1
 	CancelByForce  = 2
 )
-
-// ErrLeaseLost tells a worker that its run has been taken over or has ended, and that it may write no more.
-var ErrLeaseLost = errors.New("the run's lease is no longer held")
 
 // Run is one job of the engine on a stack.
 type Run struct {
@@ -42,8 +38,11 @@ type Run struct {
 	PriorMessage Message `gorm:"serializer:json"`
 	Cancel       int
 	// Lease is 0 until a worker takes the run, and rises each time one does.
-	Lease          int64
+	Lease int64
+	// LeaseRenewedAt is by the database's clock. The lease lasts LeaseLifetime from then.
 	LeaseRenewedAt *time.Time
+	LeaseLifetime  time.Duration
+	LeaseHolder    string
 	Done, Total    int
 	StartedBy      string
 	// PlannedBy and ApprovedBy are those of the plan, if it was approved.
@@ -54,12 +53,6 @@ type Run struct {
 
 // Changes reports whether the run is one that changes its stack.
 func (r *Run) Changes() bool { return r.Kind != PlanRun && r.Kind != DriftRun }
-
-// Lease is a worker's right to write for a run.
-type Lease struct {
-	RunID  string
-	Number int64
-}
 
 // CreateRun returns ErrDuplicate when the stack already has an unfinished run that changes it.
 func (s *Store) CreateRun(ctx context.Context, run *Run) error {
@@ -157,37 +150,6 @@ func (s *Store) UnfinishedRuns(ctx context.Context) ([]Run, error) {
 	var runs []Run
 	err := s.reader(ctx).Where("finished_at IS NULL").Order("created_at").Find(&runs).Error
 	return runs, err
-}
-
-// TakeLease gives an unfinished run to the caller if its lease number is still the one that the caller saw.
-// Whoever held it before can write no more.
-func (s *Store) TakeLease(ctx context.Context, runID string, seen int64) (Lease, error) {
-	lease := Lease{RunID: runID, Number: seen + 1}
-	return lease, s.moveLease(ctx, Lease{RunID: runID, Number: seen}, lease.Number)
-}
-
-// RenewLease shows that the holder is alive.
-func (s *Store) RenewLease(ctx context.Context, lease Lease) error {
-	return s.moveLease(ctx, lease, lease.Number)
-}
-
-func (s *Store) moveLease(ctx context.Context, from Lease, to int64) error {
-	result := s.writer(ctx).Model(&Run{}).Where("id = ? AND lease = ? AND finished_at IS NULL", from.RunID, from.Number).
-		Updates(map[string]any{"lease": to, "lease_renewed_at": Now()})
-	if result.Error == nil && result.RowsAffected == 0 {
-		return ErrLeaseLost
-	}
-	return result.Error
-}
-
-// UnderLease is Transaction for a worker: it commits only while the lease is held, and renews it.
-func (s *Store) UnderLease(ctx context.Context, lease Lease, do func(tx *Store) error) error {
-	return s.Transaction(ctx, func(tx *Store) error {
-		if err := tx.RenewLease(ctx, lease); err != nil {
-			return err
-		}
-		return do(tx)
-	})
 }
 
 // AdvanceRun counts finished steps.

@@ -107,11 +107,19 @@ func (s *Store) LiveSetOperations(ctx context.Context, setID string) (operations
 }
 
 // LeaseSetOperation moves a live operation's lease from one number to another, which renews it when they are the same.
-// It returns ErrNotFound when the lease is no longer at from.
-func (s *Store) LeaseSetOperation(ctx context.Context, operation *SetOperation, from, to int64, until time.Time) error {
+// A lifetime of zero gives it up. It returns ErrNotFound when the lease is no longer at from.
+func (s *Store) LeaseSetOperation(ctx context.Context, operation *SetOperation, from, to int64, lifetime time.Duration) error {
 	return s.Transaction(ctx, func(tx *Store) error {
 		if _, err := tx.LockStackSet(ctx, operation.SetID); err != nil {
 			return err
+		}
+		var until *time.Time
+		if lifetime > 0 {
+			now, err := tx.clock(ctx)
+			if err != nil {
+				return err
+			}
+			until = new(now.Add(lifetime))
 		}
 		return mustAffect(tx.writer(ctx).Model(&SetOperation{}).Where("id = ? AND lease = ? AND finished_at IS NULL", operation.ID, from).
 			UpdateColumns(map[string]any{"lease": to, "leased_until": until}))

@@ -26,7 +26,10 @@ func (s *Store) AppendState(ctx context.Context, lease Lease, state State) (err 
 	if state.Content, err = s.seal("states.content", state.ID, state.Content); err != nil {
 		return err
 	}
-	return s.UnderLease(ctx, lease, func(tx *Store) error {
+	return s.Transaction(ctx, func(tx *Store) error {
+		if err := tx.RenewLease(ctx, lease); err != nil {
+			return err
+		}
 		current, err := tx.CurrentStateNumber(ctx, state.StackID)
 		if err != nil {
 			return err

@@ -38,7 +38,7 @@ type Session struct {
 }
 
 type setupToken struct {
-	ID        int
+	Console   string `gorm:"primaryKey"`
 	TokenHash string
 }
 
@@ -120,21 +120,21 @@ func (s *Store) AdminExists(ctx context.Context) (bool, error) {
 	return anyRow(s.reader(ctx).Model(&User{}).Where(passwordAdmins))
 }
 
-// ReplaceSetupToken makes a token the only one.
-func (s *Store) ReplaceSetupToken(ctx context.Context, tokenHash string) error {
-	return s.writer(ctx).Clauses(clause.OnConflict{UpdateAll: true}).Create(&setupToken{ID: 1, TokenHash: tokenHash}).Error
+// ReplaceSetupToken makes a token the only one of a console.
+func (s *Store) ReplaceSetupToken(ctx context.Context, console, tokenHash string) error {
+	return s.writer(ctx).Clauses(clause.OnConflict{UpdateAll: true}).Create(&setupToken{Console: console, TokenHash: tokenHash}).Error
 }
 
-// SetupTokenExists reports whether a token is the current one.
+// SetupTokenExists reports whether a token is a current one.
 func (s *Store) SetupTokenExists(ctx context.Context, tokenHash string) (bool, error) {
 	return anyRow(s.reader(ctx).Model(&setupToken{}).Where("token_hash = ?", tokenHash))
 }
 
-// CreateFirstAdmin uses up the token and stores the user. It returns ErrNotFound when the token is gone or an admin exists.
+// CreateFirstAdmin uses up every token and stores the user. It returns ErrNotFound when the given one is gone or an admin exists.
 func (s *Store) CreateFirstAdmin(ctx context.Context, tokenHash string, user *User) error {
 	return s.Transaction(ctx, func(tx *Store) error {
 		err := mustAffect(tx.writer(ctx).Delete(&setupToken{},
-			"token_hash = ? AND NOT EXISTS (SELECT 1 FROM users WHERE "+passwordAdmins+")", tokenHash))
+			"EXISTS (SELECT 1 FROM setup_tokens WHERE token_hash = ?) AND NOT EXISTS (SELECT 1 FROM users WHERE "+passwordAdmins+")", tokenHash))
 		if err != nil {
 			return err
 		}

@@ -22,6 +22,8 @@ type Options struct {
 	CheapHashes bool
 	// Offline allows only an identity provider on this machine.
 	Offline bool
+	// Console tells this console from the others that share the database, and stays the same across its restarts.
+	Console string
 	// Log receives why single sign-on failed; nil means slog.Default().
 	Log *slog.Logger
 }
@@ -31,7 +33,8 @@ type Service struct {
 	store    *store.Store
 	now      func() time.Time
 	hasher   *hasher
-	attempts *attempts
+	attempts attempts
+	console  string
 	issuers  issuerTransport
 	log      *slog.Logger
 }
@@ -46,7 +49,8 @@ func New(db *store.Store, options Options) *Service {
 		store:    db,
 		now:      func() time.Time { return now().UTC() },
 		hasher:   newHasher(options.CheapHashes),
-		attempts: newAttempts(maxTrackedAttempts),
+		attempts: attempts{db, maxTrackedAttempts},
+		console:  options.Console,
 		issuers:  issuerTransport{offline: options.Offline},
 		log:      cmp.Or(options.Log, slog.Default()),
 	}

@@ -156,12 +156,14 @@ func TestTenFailuresAMinuteForOneNameFromOneAddress(t *testing.T) {
 }
 
 func TestAttemptsStayBounded(t *testing.T) {
-	table, now := newAttempts(2), time.Now()
-	require.NoError(t, table.begin(keyOf("a", ""), now))
-	require.NoError(t, table.begin(keyOf("b", ""), now))
-	refused(t, table.begin(keyOf("c", ""), now), "auth.busy")
-	require.NoError(t, table.begin(keyOf("c", ""), now.Add(time.Minute)))
-	require.Len(t, table.byKey, 1)
+	table, now, ctx := attempts{setup(t).store, 2}, time.Now(), t.Context()
+	require.NoError(t, table.begin(ctx, keyOf("a", ""), now))
+	require.NoError(t, table.begin(ctx, keyOf("b", ""), now))
+	refused(t, table.begin(ctx, keyOf("c", ""), now), "auth.busy")
+	require.NoError(t, table.begin(ctx, keyOf("c", ""), now.Add(time.Minute)))
+	left, err := table.db.CountGuessers(ctx)
+	require.NoError(t, err)
+	require.Equal(t, 1, left)
 	require.Equal(t, keyOf("a", "2001:db8::1"), keyOf("a", "[2001:db8::2]:443"))
 }
 

@@ -89,7 +89,7 @@ func (s *Service) ChangePassword(ctx context.Context, session Session, current, 
 	}
 	// Whoever finds an open browser gets no more guesses here than at the sign-in page.
 	key := keyOf(session.Actor.ID, "")
-	if err := s.attempts.begin(key, s.now()); err != nil {
+	if err := s.attempts.begin(ctx, key, s.now()); err != nil {
 		return err
 	}
 	wrong := problem.Refuse(problem.Invalid, "auth.current_password_wrong").At("current")
@@ -105,7 +105,9 @@ func (s *Service) ChangePassword(ctx context.Context, session Session, current, 
 	} else if !ok {
 		return wrong
 	}
-	s.attempts.succeed(key)
+	if err := s.attempts.succeed(ctx, key); err != nil {
+		return err
+	}
 	hash, err := s.hasher.hash(ctx, password)
 	if err != nil {
 		return err

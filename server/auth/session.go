@@ -44,7 +44,7 @@ func (s *Service) SignIn(ctx context.Context, origin model.Origin, name, passwor
 		}
 	}
 	key := keyOf(name, origin.SourceIP)
-	if err := s.attempts.begin(key, s.now()); err != nil {
+	if err := s.attempts.begin(ctx, key, s.now()); err != nil {
 		return Session{}, err
 	}
 	if ok, err := s.hasher.matches(ctx, password, user.PasswordHash); err != nil {
@@ -52,7 +52,9 @@ func (s *Service) SignIn(ctx context.Context, origin model.Origin, name, passwor
 	} else if !ok {
 		return Session{}, problem.Refuse(problem.Unauthenticated, "auth.wrong_name_or_password")
 	}
-	s.attempts.succeed(key)
+	if err := s.attempts.succeed(ctx, key); err != nil {
+		return Session{}, err
+	}
 	return s.startSession(ctx, user)
 }
 

@@ -15,14 +15,14 @@ func (s *Service) NeedsSetup(ctx context.Context) (bool, error) {
 	return !exists, err
 }
 
-// NewSetupToken returns the token for the one-time set-up link, which replaces any earlier one.
+// NewSetupToken returns the token for the one-time set-up link, which replaces this console's earlier one.
 // It returns "" once an admin exists. Call it at each start.
 func (s *Service) NewSetupToken(ctx context.Context) (string, error) {
 	if needed, err := s.NeedsSetup(ctx); err != nil || !needed {
 		return "", err
 	}
 	token := newToken()
-	if err := s.store.ReplaceSetupToken(ctx, digest(token)); err != nil {
+	if err := s.store.ReplaceSetupToken(ctx, s.console, digest(token)); err != nil {
 		return "", err
 	}
 	return token, nil

@@ -44,7 +44,7 @@ func Run(ctx context.Context, args []string, stdout, stderr io.Writer) int {
 	root.Args = nil // so that cobra suggests the nearest command
 	root.SilenceErrors, root.SilenceUsage = true, true
 	root.PersistentPreRunE = func(command *cobra.Command, _ []string) error { return readVariables(command.Flags()) }
-	root.AddCommand(serveCommand(), validateCommand(), compileCommand(), rehearseCommand())
+	root.AddCommand(serveCommand(), workerCommand(), validateCommand(), compileCommand(), rehearseCommand())
 	root.AddCommand(group("key", "Access keys", keyCreateCommand()), group("admin", "Look after an installation", resetPasswordCommand(), rotateKeyCommand()))
 	root.AddCommand(backupCommand(), restoreCommand())
 	root.AddCommand(templateCommands(), stackCommands(), planCommands())

@@ -15,7 +15,6 @@ import (
 	"github.com/spf13/pflag"
 
 	"stackwright/server"
-	"stackwright/server/hooks"
 )
 
 func serveCommand() *cobra.Command {
@@ -27,11 +26,8 @@ func serveCommand() *cobra.Command {
 		Short: "Run the console",
 		Args:  cobra.NoArgs,
 		RunE: work(func(command *cobra.Command, _ []string) error {
-			if config.Workers < 1 {
-				return usageError{errors.New("--workers must be at least 1")}
-			}
-			if config.HookTimeLimit <= 0 {
-				return usageError{errors.New("--hook-time-limit must be above zero")}
+			if err := checkWorkFlags(config); err != nil {
+				return err
 			}
 			if config.PublicURL != "" && !isOrigin(config.PublicURL) {
 				return usageError{errors.New("--public-url must be a scheme and a host with no path, such as https://stackwright.example.com")}
@@ -51,11 +47,7 @@ func serveCommand() *cobra.Command {
 	flags.StringVar(&config.PublicURL, "public-url", "", "`URL` at which people reach the console, for links and single sign-on (default: that of --addr)")
 	addStoreFlags(flags, &config)
 	addRetentionFlags(flags, &config.Retention)
-	flags.IntVar(&config.Workers, "workers", 8, "how many plans, and how many deployments, run at once")
-	flags.DurationVar(&config.HookTimeLimit, "hook-time-limit", hooks.DefaultTimeLimit, "how long a hook may take over one plan")
-	flags.DurationVar(&drain, "drain", 10*time.Minute, "how long a shutdown waits for running deployments before it interrupts them")
-	flags.StringVar(&config.Engine.SchemaFile, "schema", "", "provider schema `file` for the sandbox, as 'tofu providers schema -json' prints it; may be gzipped")
-	addEngineFlags(flags, &config.Engine)
+	addWorkFlags(flags, &config, &drain)
 	addListenerFlags(flags, &config)
 	addMonitoringFlags(flags, &config, &log)
 	return command
@@ -91,7 +83,11 @@ func serve(command *cobra.Command, config server.Config, drain time.Duration) er
 	if err != nil {
 		return err
 	}
-	fmt.Fprintln(out, "Stackwright is listening on", running.URL)
+	if config.NoConsole {
+		fmt.Fprintln(out, "The Stackwright worker is ready")
+	} else {
+		fmt.Fprintln(out, "Stackwright is listening on", running.URL)
+	}
 	if running.SetupURL != "" {
 		fmt.Fprintf(out, "Create the first administrator with this one-time link:\n\n    %s\n\n", running.SetupURL)
 	}

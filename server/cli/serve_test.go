@@ -42,3 +42,16 @@ func TestServeDoesNotStartOnAnUnusableSchemaFile(t *testing.T) {
 		require.Regexp(t, "--schema: |The schema file", served.stderr)
 	}
 }
+
+func TestWorkIsRefusedSettingsThatCouldNotWork(t *testing.T) {
+	for line, says := range map[string]string{
+		"worker": "needs --database",
+		"worker --database postgres://127.0.0.1:1/none --workers 0": "--workers must be at least 1",
+		"serve --workers 0": "0 for a console with --database",
+		"serve --lease 5s":  "--lease must be at least 20s",
+	} {
+		refused := run(t, append(strings.Fields(line), "--offline", "--data", t.TempDir())...)
+		require.Equal(t, 2, refused.status, line)
+		require.Contains(t, refused.stderr, says)
+	}
+}

@@ -13,6 +13,36 @@ func (s *Service) Objects(environmentID string) sandbox.Objects {
 	return simulatedObjects{s.store, environmentID}
 }
 
+// ObjectsOfRun is Objects for a worker, whose changes are transactions under its lease.
+func (s *Service) ObjectsOfRun(environmentID string, access RunAccess) sandbox.Objects {
+	return objectsOfRun{simulatedObjects{s.store, environmentID}, access}
+}
+
+// RunAccess is how a worker reaches the store. Each function may call do again after an outage.
+type RunAccess struct {
+	Read  func(ctx context.Context, do func() error) error
+	Write func(ctx context.Context, do func(tx *store.Store) error) error
+}
+
+type objectsOfRun struct {
+	stored simulatedObjects
+	access RunAccess
+}
+
+func (o objectsOfRun) Get(ctx context.Context, ref sandbox.Ref) (object *sandbox.Object, err error) {
+	err = o.access.Read(ctx, func() (err error) {
+		object, err = o.stored.Get(ctx, ref)
+		return err
+	})
+	return object, err
+}
+
+func (o objectsOfRun) Change(ctx context.Context, change func(sandbox.Tx) error) error {
+	return o.access.Write(ctx, func(tx *store.Store) error {
+		return simulatedObjects{tx, o.stored.environmentID}.Change(ctx, change)
+	})
+}
+
 // StackIsLive reports whether a stack exists here and is not deleted. It is kubernetes.Options.StackIsLive.
 func (s *Service) StackIsLive(ctx context.Context, stackID string) (bool, error) {
 	name, err := s.store.LiveStackName(ctx, stackID)

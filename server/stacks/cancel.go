@@ -71,6 +71,7 @@ func (s *stoppage) Error() string { return s.status }
 var (
 	cancelled    = &stoppage{runCancelled, problem.Say("stacks.cancelled")}
 	shuttingDown = &stoppage{runInterrupted, problem.Say("stacks.stopped")}
+	cutOff       = &stoppage{runInterrupted, problem.Say("stacks.cut_off")}
 )
 
 func whyStopped(ctx context.Context) *stoppage {
@@ -79,7 +80,7 @@ func whyStopped(ctx context.Context) *stoppage {
 }
 
 // supervise keeps the job's lease, and returns a context that ends when the engine is to be interrupted:
-// on a cancel, at the time limit, or with the server's own context.
+// on a cancel, at the time limit, when the tenure ends, or with the server's own context.
 func (j *job) supervise(server context.Context) (context.Context, func()) {
 	watching, stopWatching := context.WithCancel(context.WithoutCancel(server))
 	ctx, interrupt := context.WithCancelCause(watching)
@@ -89,7 +90,7 @@ func (j *job) supervise(server context.Context) (context.Context, func()) {
 	if j.run.Changes() {
 		limit = cmp.Or(j.stack.TimeLimit, DefaultTimeLimit)
 	}
-	runID, lease := j.run.ID, j.lease
+	runID := j.run.ID
 	saved, unsubscribe := j.db.SubscribeRun(runID)
 	obey := func() {
 		if run, err := j.db.Run(watching, runID); err == nil && run.Cancel > 0 {
@@ -100,18 +101,43 @@ func (j *job) supervise(server context.Context) (context.Context, func()) {
 		}
 	}
 	obey()
+	// Whatever waits for the database has a goroutine of its own, so that the engine is stopped on time.
 	var watcher sync.WaitGroup
+	renewed, lost := make(chan struct{}, 1), make(chan struct{})
 	watcher.Go(func() {
-		var impatient <-chan time.Time
-		renewal, overdue, leaving := time.Tick(leaseRenewal), time.After(limit), server.Done()
-		for {
+		defer close(lost)
+		j.tenure.keep(watching, func() {
+			select {
+			case renewed <- struct{}{}:
+			default:
+			}
+		})
+	})
+	watcher.Go(func() {
+		for watching.Err() == nil {
 			select {
 			case <-saved:
-				obey()
-			case <-renewal:
-				if errors.Is(j.db.RenewLease(watching, lease), store.ErrLeaseLost) {
-					kill()
-				}
+			case <-renewed: // a cancel may have come while the database was out of reach
+			case <-watching.Done():
+			}
+			obey()
+		}
+	})
+	watcher.Go(func() {
+		for left := j.tenure.left(); left > 0 && watching.Err() == nil; left = j.tenure.left() {
+			select {
+			case <-time.After(left):
+			case <-lost:
+			}
+		}
+		interrupt(cutOff)
+		kill()
+	})
+	watcher.Go(func() {
+		var impatient <-chan time.Time
+		overdue, leaving := time.After(limit), server.Done()
+		for {
+			select {
 			case <-overdue:
 				interrupt(&stoppage{runCancelled, problem.Say("stacks.time_limit", "limit", limit.String())})
 				impatient = time.After(min(patience, limit))

@@ -12,16 +12,6 @@ import (
 	"stackwright/store"
 )
 
-// journal stores the gateway's records for as long as the lease is held.
-type journal struct {
-	db    *store.Store
-	lease store.Lease
-}
-
-func (j journal) Append(ctx context.Context, records [][]byte) error {
-	return j.db.AppendJournal(ctx, j.lease, records)
-}
-
 // deploy applies the run's plan, making it first if need be, and stores the outcome. If it returns an error instead,
 // the run is left unfinished with its journal, and is recovered once its lease has lapsed.
 func (j *job) deploy(ctx context.Context) error {
@@ -41,7 +31,7 @@ func (j *job) deploy(ctx context.Context) error {
 		return err
 	}
 	session, err := j.open(ctx, execution.Job{
-		Journal:    journal{j.db, j.lease},
+		Journal:    j.tenure,
 		OnEvent:    record.hear,
 		OnWarning:  record.telling(model.EventWarning),
 		OnProgress: record.telling(model.EventLog),
@@ -75,6 +65,8 @@ func (j *job) failure(ctx context.Context, err error, problems problem.List) out
 	case ctx.Err() != nil:
 		stopped := whyStopped(ctx)
 		result.status, result.why = stopped.status, stopped.why
+	case j.tenure.left() == 0:
+		result.status, result.why = cutOff.status, cutOff.why
 	case problems.HasErrors() && problems[0].Severity == problem.Error:
 		result.why = problems[0].Message.At(problems[0].Node)
 	default:
@@ -89,7 +81,7 @@ func (j *job) planFirst(ctx context.Context) error {
 	made, err := j.planAndReview(ctx)
 	var objection problem.Message
 	if err == nil {
-		objection, err = j.guard(storing, made.Changes)
+		objection, err = persisting(storing, j.tenure, func() (problem.Message, error) { return j.guard(storing, made.Changes) })
 	}
 	// A rollback only goes back to what was last deployed in full, and is not checked. One that is held does more.
 	if err == nil && (j.run.Kind != rollbackRun || !objection.IsZero()) {
@@ -105,7 +97,7 @@ func (j *job) planFirst(ctx context.Context) error {
 	if !objection.IsZero() {
 		return j.settle(storing, outcome{status: runHeld, why: objection, held: &made})
 	}
-	return j.db.UnderLease(storing, j.lease, func(tx *store.Store) error {
+	return j.underLease(storing, func(tx *store.Store) error {
 		stack, stackErr := tx.Stack(storing, j.run.StackID)
 		run, runErr := tx.Run(storing, j.run.ID)
 		if err := errors.Join(stackErr, runErr, j.storePlan(storing, tx, made)); err != nil {

@@ -51,7 +51,7 @@ func (s *Service) draftPlan(ctx context.Context, stack *store.Stack, wanted wish
 	if err != nil {
 		return draft{}, err
 	}
-	if status := s.runner.EngineStatus(); status.Phase == model.EngineMissing {
+	if status := s.runner.EngineStatus(); status.Phase == model.EngineMissing && s.workers > 0 {
 		return draft{}, &problem.Refusal{Kind: problem.Unavailable, Message: status.Message}
 	}
 	if err := s.runner.Check(chosen.bundle, wanted.request.State, target); err != nil {

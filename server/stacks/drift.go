@@ -123,7 +123,7 @@ func (j *job) findDrift(ctx context.Context) ([]model.Change, error) {
 		j.stack.Revision = -1
 		return nil, err
 	}
-	target, err := j.target(ctx, j.stack)
+	target, err := j.ownTarget(ctx)
 	if err == nil {
 		_, err = j.present(ctx, j.stack, target)
 	}
@@ -139,7 +139,7 @@ func (j *job) findDrift(ctx context.Context) ([]model.Change, error) {
 
 // finishDriftCheck drops what a deployment has overtaken. A scheduled check tells only of what is new.
 func (j *job) finishDriftCheck(ctx context.Context, report driftReport) error {
-	return j.db.UnderLease(ctx, j.lease, func(tx *store.Store) error {
+	return j.underLease(ctx, func(tx *store.Store) error {
 		stack, stackErr := tx.Stack(ctx, j.run.StackID)
 		run, runErr := tx.Run(ctx, j.run.ID)
 		before, driftErr := driftOf(ctx, tx, stack)

@@ -128,7 +128,9 @@ func addVerdicts(ctx context.Context, db *store.Store, plan *model.Plan) (err er
 
 // checkHooks judges the plan that the job has just made.
 func (j *job) checkHooks(ctx context.Context, made madePlan) ([]model.Verdict, error) {
-	verdicts, err := j.judge(ctx, nil, func() (subject, error) { return subjectOf(ctx, j.db, j.stack, j.plan, made.masked) })
+	verdicts, err := persisting(ctx, j.tenure, func() ([]model.Verdict, error) {
+		return j.judge(ctx, nil, func() (subject, error) { return subjectOf(ctx, j.db, j.stack, j.plan, made.masked) })
+	})
 	if err != nil || len(verdicts) == 0 {
 		return nil, err
 	}
@@ -136,7 +138,7 @@ func (j *job) checkHooks(ctx context.Context, made madePlan) ([]model.Verdict, e
 	if j.run.Kind == store.PlanRun {
 		runID = "" // it is no deployment, and goes when its plan does
 	}
-	return verdicts, j.db.UnderLease(ctx, j.lease, func(tx *store.Store) error { return storeVerdicts(ctx, tx, j.plan, runID, verdicts) })
+	return verdicts, j.underLease(ctx, func(tx *store.Store) error { return storeVerdicts(ctx, tx, j.plan, runID, verdicts) })
 }
 
 // recheck has a current plan judged by the hooks that were switched on or changed since it was made.

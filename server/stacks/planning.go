@@ -47,7 +47,7 @@ func (j *job) makePlan(ctx context.Context) error {
 	if err != nil {
 		return j.failPlan(storing, runFailed, j.explain(ctx, err), made.Problems)
 	}
-	return j.db.UnderLease(storing, j.lease, func(tx *store.Store) error {
+	return j.underLease(storing, func(tx *store.Store) error {
 		if err := j.storePlan(storing, tx, made); err != nil {
 			return err
 		}
@@ -77,7 +77,8 @@ func (j *job) planAndReview(ctx context.Context) (made madePlan, err error) {
 		return made, err
 	}
 	j.artifact.Saved, j.artifact.JSON = planned.Saved, planned.JSON
-	if made, err = j.review(ctx, planned, kept, made.Problems); err == nil {
+	problems = made.Problems
+	if made, err = persisting(ctx, j.tenure, func() (madePlan, error) { return j.review(ctx, planned, kept, problems) }); err == nil {
 		made.masked, err = j.maskPlan()
 	}
 	return made, err
@@ -163,7 +164,7 @@ func (j *job) storePlan(ctx context.Context, tx *store.Store, made madePlan) err
 }
 
 func (j *job) failPlan(ctx context.Context, runStatus string, why problem.Message, problems problem.List) error {
-	return j.db.UnderLease(ctx, j.lease, func(tx *store.Store) error {
+	return j.underLease(ctx, func(tx *store.Store) error {
 		return errors.Join(j.storePlanFailure(ctx, tx, why, problems), j.finishRun(ctx, tx, runStatus, why))
 	})
 }

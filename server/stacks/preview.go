@@ -120,7 +120,7 @@ func previewInputs(fields []model.InputField, present, entered map[string]string
 // unstoredJob is a loaded job for a plan that has no rows. It holds no lease, so it can write nothing.
 func (s *Service) unstoredJob(ctx context.Context, stack *store.Stack, wanted draft) (*job, error) {
 	j := &job{
-		Service: s, db: s.db, masker: review.NewMasker(), killed: ctx,
+		Service: s, db: s.db, masker: review.NewMasker(), killed: ctx, tenure: &tenure{db: s.db},
 		run: newRunOf(wanted.plan.CreatedBy, stack, store.PlanRun, wanted.plan), plan: wanted.plan, summary: wanted.configuration.summary,
 	}
 	err := s.db.Consistently(ctx, func(view *store.Store) error {

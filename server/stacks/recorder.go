@@ -66,7 +66,7 @@ type recorder struct {
 }
 
 func startRecorder(ctx context.Context, j *job) (*recorder, error) {
-	resources, err := j.db.Resources(ctx, j.run.StackID)
+	resources, err := persisting(ctx, j.tenure, func() ([]store.Resource, error) { return j.db.Resources(ctx, j.run.StackID) })
 	if err != nil {
 		return nil, err
 	}
@@ -115,7 +115,7 @@ func (r *recorder) flush(ctx context.Context) error {
 	if len(events) == 0 {
 		return nil
 	}
-	err := r.job.db.UnderLease(ctx, r.job.lease, func(tx *store.Store) error {
+	err := r.job.tenure.write(ctx, func(tx *store.Store) error {
 		if err := tx.SaveResources(ctx, resources); err != nil {
 			return err
 		}

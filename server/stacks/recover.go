@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"os"
 	"slices"
-	"time"
 
 	"stackwright/server/engine"
 	"stackwright/server/problem"
@@ -15,10 +14,14 @@ import (
 )
 
 // recoverAtStart settles the runs that were under way when the last process ended.
+// In a shared store they may be other processes', so there it leaves them to the watchdog.
 func (s *Service) recoverAtStart(ctx context.Context) error {
 	// No stack is freed while an engine may still be working on it.
 	if err := s.runner.Reap(); err != nil {
 		return err
+	}
+	if s.db.Shared() {
+		return s.runner.Sweep()
 	}
 	runs, err := s.db.UnfinishedRuns(ctx)
 	if err != nil {
@@ -38,16 +41,21 @@ func (s *Service) recoverAtStart(ctx context.Context) error {
 	return s.runner.Sweep()
 }
 
-// recoverAbandoned settles runs whose worker gave up without storing an outcome, as when the disk was full.
-func (s *Service) recoverAbandoned(ctx context.Context) {
-	runs, err := s.db.UnfinishedRuns(ctx)
+// recoverAbandoned settles runs whose worker has gone silent, or gave up without storing an outcome.
+func (s *Service) recoverAbandoned(ctx context.Context, vigil *store.Vigil) {
+	var runs []store.Run
+	err := vigil.Look(ctx)
+	if err == nil {
+		runs, err = s.db.UnfinishedRuns(ctx)
+	}
 	for i := range runs {
 		run := &runs[i]
 		switch _, ours := s.working.Load(run.ID); {
 		case ours:
 		case run.Lease == 0:
 			err = errors.Join(err, s.requeue(ctx, run))
-		case time.Since(orZero(run.LeaseRenewedAt)) > leaseLifetime:
+		case vigil.Lapsed(orZero(run.LeaseRenewedAt).Add(run.LeaseLifetime)):
+			s.log.Warn("recovering a run whose lease has lapsed", "run", run.ID, "stack", run.StackID)
 			err = errors.Join(err, s.recoverRun(ctx, run), os.RemoveAll(s.runner.Folder(run.ID)))
 		}
 	}
@@ -64,7 +72,7 @@ func (s *Service) requeue(ctx context.Context, run *store.Run) error {
 
 // recoverRun takes the lease first, so that the journal can grow no more while it is read.
 func (s *Service) recoverRun(ctx context.Context, run *store.Run) error {
-	taken, err := s.take(ctx, s.db, run.ID, run.Lease)
+	taken, err := s.take(ctx, s.db, run.ID, run.Lease, nil)
 	if err != nil {
 		return unlessGone(err)
 	}
@@ -89,7 +97,7 @@ func (s *Service) recoverRun(ctx context.Context, run *store.Run) error {
 
 // rebuildState replays the journal over the prior state, and names the changes that got no answer.
 func (j *job) rebuildState(ctx context.Context, result *outcome) error {
-	records, err := j.db.Journal(ctx, j.run.ID)
+	records, err := persisting(ctx, j.tenure, func() ([][]byte, error) { return j.db.Journal(ctx, j.run.ID) })
 	if err != nil {
 		return err
 	}
@@ -109,9 +117,9 @@ func (j *job) rebuildState(ctx context.Context, result *outcome) error {
 }
 
 // reports gathers what the engine said of each resource: from the stored events, and from the run's folder,
-// which after a crash may hold a few more.
+// which after a crash may hold a few more, if it is on this machine.
 func (j *job) reports(ctx context.Context) ([]recovery.Report, error) {
-	stored, err := j.db.EventsBefore(ctx, j.run.StackID, j.run.ID, 0, -1)
+	stored, err := persisting(ctx, j.tenure, func() ([]store.Event, error) { return j.db.EventsBefore(ctx, j.run.StackID, j.run.ID, 0, -1) })
 	if err != nil {
 		return nil, err
 	}

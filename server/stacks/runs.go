@@ -114,7 +114,7 @@ func (s *Service) runAtOnce(ctx context.Context, tx *store.Store, stack *store.S
 
 // settleAtOnce ends a run that no worker has taken.
 func (s *Service) settleAtOnce(ctx context.Context, tx *store.Store, run *store.Run, perform func(*job) (outcome, error)) error {
-	taken, err := s.take(ctx, tx, run.ID, 0)
+	taken, err := s.take(ctx, tx, run.ID, 0, nil)
 	if err != nil {
 		return err
 	}

@@ -8,6 +8,7 @@ package stacks
 import (
 	"cmp"
 	"context"
+	"crypto/rand"
 	"errors"
 	"log/slog"
 	"sync"
@@ -28,8 +29,10 @@ type Options struct {
 	Environments *environments.Service
 	Hooks        *hooks.Service
 	Runner       *execution.Runner
-	// Workers is how many plans, and how many deployments, run at once.
+	// Workers is how many plans, and how many deployments, run at once. With none, other processes do the work.
 	Workers int
+	// Lease is how long a worker may stay silent before its runs are recovered; zero asks for the default.
+	Lease time.Duration
 	// RunEnded, if set, hears of each run that this process ends, once that is committed.
 	RunEnded func(store.Run)
 	// Tick is how often schedules and abandoned runs are looked at; zero asks for the default.
@@ -39,16 +42,19 @@ type Options struct {
 
 // Service plans, deploys and deletes stacks.
 type Service struct {
-	db           *store.Store
-	queue        *store.Queue
-	templates    *templates.Service
-	environments *environments.Service
-	hooks        *hooks.Service
-	runner       *execution.Runner
-	log          *slog.Logger
-	runEnded     func(store.Run)
-	workers      int
-	tick         time.Duration
+	db            *store.Store
+	queue         *store.Queue
+	templates     *templates.Service
+	environments  *environments.Service
+	hooks         *hooks.Service
+	runner        *execution.Runner
+	log           *slog.Logger
+	runEnded      func(store.Run)
+	workers       int
+	tick          time.Duration
+	leaseLifetime time.Duration
+	// id is this process's among the workers.
+	id string
 
 	// working holds the ids of the runs that this process is working on.
 	working      sync.Map
@@ -62,17 +68,20 @@ type Service struct {
 
 // New returns the service over a store. Runs wait in the queue until Start.
 func New(db *store.Store, options Options) (*Service, error) {
+	lease := cmp.Or(options.Lease, store.DefaultLeaseLifetime)
 	s := &Service{
-		db:           db,
-		templates:    options.Templates,
-		environments: options.Environments,
-		hooks:        options.Hooks,
-		runner:       options.Runner,
-		log:          options.Log,
-		runEnded:     options.RunEnded,
-		workers:      options.Workers,
-		inRequests:   semaphore.NewWeighted(int64(max(options.Workers, 1))),
-		tick:         cmp.Or(options.Tick, leaseLifetime/2),
+		db:            db,
+		templates:     options.Templates,
+		environments:  options.Environments,
+		hooks:         options.Hooks,
+		runner:        options.Runner,
+		log:           options.Log,
+		runEnded:      options.RunEnded,
+		workers:       options.Workers,
+		inRequests:    semaphore.NewWeighted(int64(max(options.Workers, 1))),
+		tick:          cmp.Or(options.Tick, lease/4),
+		leaseLifetime: lease,
+		id:            rand.Text(),
 	}
 	var err error
 	s.queue, err = db.NewQueue(store.QueueOptions{Workers: options.Workers, Work: s.work, Logger: options.Log})
@@ -80,16 +89,21 @@ func New(db *store.Store, options Options) (*Service, error) {
 }
 
 // Start recovers the runs that an earlier process left unfinished, then begins to work the queue.
-// No other process may be working on the same store.
+// Unless the store is shared, no other process may be working on it.
 func (s *Service) Start(ctx context.Context) error {
 	if err := s.recoverAtStart(ctx); err != nil {
+		return err
+	}
+	vigil := s.db.NewVigil(s.leaseLifetime, s.tick)
+	if err := errors.Join(vigil.Look(ctx), s.offerSlots(ctx)); err != nil {
 		return err
 	}
 	if err := s.queue.Start(ctx); err != nil {
 		return err
 	}
 	s.stopWatchdog = every(context.WithoutCancel(ctx), s.tick, func(ctx context.Context) {
-		s.recoverAbandoned(ctx)
+		_ = s.offerSlots(ctx) // what follows logs an outage
+		s.recoverAbandoned(ctx, vigil)
 		s.checkDueDrift(ctx)
 	})
 	return nil
@@ -98,6 +112,7 @@ func (s *Service) Start(ctx context.Context) error {
 // Stop waits for running work. When ctx ends first it interrupts the engine, and waits for the state to be stored.
 func (s *Service) Stop(ctx context.Context) error {
 	s.stopWatchdog()
+	s.withdrawSlots(ctx)
 	return s.queue.Stop(ctx)
 }
 

@@ -51,11 +51,11 @@ type settlement struct {
 // settle ends a run in one transaction: the state, the resources, the plan, the run and the stack's status.
 func (j *job) settle(ctx context.Context, result outcome) error {
 	j.closeKept() // its folder holds secrets
-	final, err := j.conclude(ctx, result)
+	final, err := persisting(ctx, j.tenure, func() (settlement, error) { return j.conclude(ctx, result) })
 	if err != nil {
 		return err
 	}
-	return j.db.UnderLease(ctx, j.lease, func(tx *store.Store) error {
+	return j.underLease(ctx, func(tx *store.Store) error {
 		if err := errors.Join(j.storeChanges(ctx, tx, final), j.settlePlan(ctx, tx, final)); err != nil {
 			return err
 		}
@@ -102,7 +102,7 @@ func (j *job) conclude(ctx context.Context, result outcome) (final settlement, e
 	if err != nil {
 		return final, err
 	}
-	final.inFlight = slices.DeleteFunc(final.inFlight, j.isHarmless)
+	final.inFlight = slices.DeleteFunc(slices.Clone(final.inFlight), j.isHarmless)
 	final.resources, final.events = j.reconcile(known, final.parsed, final.outcome)
 	if final.unsettled, err = j.unsettledAfter(ctx, final); err != nil || result.status == runSucceeded {
 		return final, err
@@ -119,7 +119,7 @@ func (j *job) storeChanges(ctx context.Context, tx *store.Store, final settlemen
 		return nil
 	}
 	if len(final.state) > 0 && (final.status == runSucceeded || !bytes.Equal(final.state, j.stored)) {
-		if err := tx.AppendState(ctx, j.lease, store.State{
+		if err := tx.AppendState(ctx, j.tenure.lease, store.State{
 			StackID: j.run.StackID, ConfigurationID: j.run.ConfigurationID, ResourceCount: countInState(final.resources),
 			Outputs: encode(j.outputsOf(final.parsed)), Content: final.state,
 		}); err != nil {

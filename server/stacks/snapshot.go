@@ -10,7 +10,6 @@ import (
 	"stackwright/server/auth"
 	"stackwright/server/diagram"
 	"stackwright/server/model"
-	"stackwright/server/problem"
 	"stackwright/store"
 )
 
@@ -68,21 +67,6 @@ func markTroubles(snapshot model.Snapshot, drift model.Drift) {
 	for _, change := range snapshot.InFlight {
 		mark(change.NodeID, diagram.InFlight)
 	}
-}
-
-// waitingFor names what keeps a queued run from starting.
-func (s *Service) waitingFor(ctx context.Context, db *store.Store, actor model.Actor, run *store.Run) (problem.Message, error) {
-	if run.Status != runQueued {
-		return problem.Message{}, nil
-	}
-	busy, err := db.StacksBeingChanged(ctx)
-	if len(busy) < s.workers {
-		return problem.Message{}, err
-	}
-	if names := auth.VisibleNames(actor, busy); len(names) > 0 {
-		return problem.Say("stacks.waiting_for_worker", "names", listed(names)), err
-	}
-	return problem.Say("stacks.waiting_for_others"), err
 }
 
 func abilities(actor model.Actor, stack *store.Stack, snapshot model.Snapshot) model.Abilities {

@@ -2,12 +2,14 @@ package stacks
 
 import (
 	"context"
+	"crypto/rand"
 	"errors"
 	"time"
 
 	tfjson "github.com/hashicorp/terraform-json"
 
 	"stackwright/server/engine"
+	"stackwright/server/environments"
 	"stackwright/server/execution"
 	"stackwright/server/model"
 	"stackwright/server/problem"
@@ -15,19 +17,13 @@ import (
 	"stackwright/store"
 )
 
-// A worker renews its lease several times within its lifetime, so that one slow write does not cost it the run.
-const (
-	leaseLifetime = time.Minute
-	leaseRenewal  = leaseLifetime / 6
-)
-
 // job is a run in the hands of the worker that holds its lease.
 type job struct {
 	*Service
 	// db is the service's store or, for a run that starts and ends at once, its one transaction.
-	db    *store.Store
-	run   *store.Run
-	lease store.Lease
+	db     *store.Store
+	run    *store.Run
+	tenure *tenure
 	// killed ends when the engine is to be stopped by force.
 	killed     context.Context
 	phrasebook execution.Phrasebook
@@ -56,7 +52,7 @@ func (s *Service) work(ctx context.Context, runID string) error {
 		return nil
 	}
 	defer s.working.Delete(runID)
-	current, err := s.take(context.WithoutCancel(ctx), s.db, runID, 0)
+	current, err := s.take(context.WithoutCancel(ctx), s.db, runID, 0, ctx.Done())
 	if err != nil {
 		return unlessGone(err)
 	}
@@ -79,27 +75,74 @@ func unlessGone(err error) error {
 	return err
 }
 
-// take becomes a run's worker, if its lease number is still the one seen.
-func (s *Service) take(ctx context.Context, db *store.Store, runID string, seen int64) (*job, error) {
-	taken := &job{Service: s, db: db, masker: review.NewMasker()}
-	return taken, db.Transaction(ctx, func(tx *store.Store) (err error) {
-		if taken.lease, err = tx.TakeLease(ctx, runID, seen); err != nil {
-			return err
+// take becomes a run's worker, if its lease number is still the one seen. With leaving, the job outlasts outages.
+func (s *Service) take(ctx context.Context, db *store.Store, runID string, seen int64, leaving <-chan struct{}) (*job, error) {
+	held := &tenure{db: db, lease: store.Lease{RunID: runID, Number: seen + 1}, lifetime: s.leaseLifetime, leaving: leaving, confirmed: time.Now()}
+	taken, holder := &job{Service: s, db: db, tenure: held, masker: review.NewMasker()}, rand.Text()
+	return taken, held.persist(ctx, func() error {
+		sent := time.Now()
+		err := db.Transaction(ctx, func(tx *store.Store) error { return taken.claim(ctx, tx, holder) })
+		if err == nil {
+			held.confirmed, held.ended = sent, false
 		}
-		if taken.run, err = tx.Run(ctx, runID); err != nil {
-			return err
-		}
-		if taken.stack, err = tx.Stack(ctx, taken.run.StackID); err != nil {
-			return err
-		}
-		taken.run.Status = runRunning
-		return tx.SaveRun(ctx, taken.run)
+		return err
 	})
+}
+
+// claim takes the lease, or finds that an attempt whose answer was lost has taken it for the same holder.
+func (j *job) claim(ctx context.Context, tx *store.Store, holder string) (err error) {
+	lease := j.tenure.lease
+	_, refused := tx.TakeLease(ctx, lease.RunID, lease.Number-1)
+	if unlessGone(refused) != nil {
+		return refused
+	}
+	j.run, err = tx.Run(ctx, lease.RunID)
+	switch {
+	case errors.Is(err, store.ErrNotFound), err == nil && refused != nil && j.run.LeaseHolder != holder:
+		return store.ErrLeaseLost
+	case err != nil:
+		return err
+	}
+	if j.stack, err = tx.Stack(ctx, j.run.StackID); err != nil {
+		return err
+	}
+	if refused != nil {
+		return tx.RenewLease(ctx, lease)
+	}
+	j.run.Status, j.run.LeaseHolder, j.run.LeaseLifetime = runRunning, holder, j.leaseLifetime
+	return tx.SaveRun(ctx, j.run)
+}
+
+// underLease is a write that may alter the job's run and plan. An attempt that follows a rollback finds them as they were.
+func (j *job) underLease(ctx context.Context, do func(tx *store.Store) error) error {
+	run, plan := j.run, j.plan
+	return j.tenure.write(ctx, func(tx *store.Store) error {
+		if j.run = run; plan != nil {
+			j.plan = new(*plan)
+		}
+		return do(tx)
+	})
+}
+
+// ownTarget is the job's environment, with a sandbox that the job changes only under its lease.
+func (j *job) ownTarget(ctx context.Context) (execution.Target, error) {
+	target, err := persisting(ctx, j.tenure, func() (execution.Target, error) { return j.target(ctx, j.stack) })
+	if j.tenure.lease.Number > 0 {
+		target.Objects = j.environments.ObjectsOfRun(j.stack.EnvironmentID, environments.RunAccess{Read: j.tenure.persist, Write: j.tenure.change})
+	}
+	return target, err
 }
 
 // load reads what the run works on, all as of one moment, and teaches the masker its secrets.
 func (j *job) load(ctx context.Context) error {
-	err := j.db.Consistently(ctx, func(view *store.Store) error {
+	if err := j.tenure.persist(ctx, func() error { return j.read(ctx) }); err != nil {
+		return err
+	}
+	return j.learnLoaded()
+}
+
+func (j *job) read(ctx context.Context) error {
+	return j.db.Consistently(ctx, func(view *store.Store) error {
 		var failures [8]error
 		var resources []store.Resource
 		j.stack, failures[0] = view.Stack(ctx, j.run.StackID)
@@ -115,10 +158,6 @@ func (j *job) load(ctx context.Context) error {
 		j.origins = originsOf(j.summary, resources)
 		return errors.Join(failures[:]...)
 	})
-	if err != nil {
-		return err
-	}
-	return j.learnLoaded()
 }
 
 // learnLoaded chooses the state to start from, and teaches the masker the secrets in what was loaded.
@@ -166,7 +205,7 @@ func (j *job) kindOf(address, resourceType string) string {
 
 // open starts a session, in an environment that is still the one that the plan was asked for.
 func (j *job) open(ctx context.Context, listeners execution.Job) (*execution.Session, error) {
-	target, err := j.target(ctx, j.stack)
+	target, err := j.ownTarget(ctx)
 	if err != nil {
 		return nil, err
 	}

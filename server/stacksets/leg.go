@@ -48,7 +48,7 @@ func (l *leg) run(ctx context.Context) error {
 
 func (l *leg) end(ctx context.Context, outcome error) error {
 	switch refusal := problem.AsRefusal(outcome); {
-	case ctx.Err() != nil || errors.Is(outcome, store.ErrLeaseLost):
+	case ctx.Err() != nil || errors.Is(outcome, store.ErrLeaseLost) || store.Unreachable(outcome):
 		return errors.Join(ctx.Err(), outcome)
 	case outcome == nil:
 		conclude(&l.target, model.InstanceComplete, problem.Message{})

@@ -6,6 +6,7 @@
 package stacksets
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"log/slog"
@@ -20,11 +21,8 @@ import (
 	"stackwright/store"
 )
 
-const (
-	leaseLifetime = time.Minute
-	// lookAgain bounds every wait, for changes that this process is not told of.
-	lookAgain = 5 * time.Second
-)
+// lookAgain bounds every wait, for changes that this process is not told of.
+const lookAgain = 5 * time.Second
 
 // Options are what the service works with.
 type Options struct {
@@ -32,7 +30,9 @@ type Options struct {
 	Stacks       *stacks.Service
 	Environments *environments.Service
 	Templates    *templates.Service
-	Log          *slog.Logger
+	// Lease is how long a process may stay silent before its operations are taken up; zero asks for the default.
+	Lease time.Duration
+	Log   *slog.Logger
 }
 
 // Service holds the rules of stack sets, and works their operations.
@@ -43,6 +43,7 @@ type Service struct {
 	environments *environments.Service
 	templates    *templates.Service
 	log          *slog.Logger
+	lease        time.Duration
 
 	stop    context.CancelFunc
 	working sync.WaitGroup
@@ -52,17 +53,20 @@ type Service struct {
 func New(db *store.Store, options Options) *Service {
 	return &Service{
 		db: db, auth: options.Auth, stacks: options.Stacks, environments: options.Environments, templates: options.Templates, log: options.Log,
+		lease: cmp.Or(options.Lease, store.DefaultLeaseLifetime),
 	}
 }
 
 // Start takes over the operations that an earlier process left unfinished, and then each new one.
+// In a shared store it takes over only those whose lease has lapsed.
 func (s *Service) Start(ctx context.Context) error {
 	ctx, s.stop = context.WithCancel(context.WithoutCancel(ctx))
 	s.working.Go(func() {
 		changed, stop := s.db.SubscribeSetOperations()
 		defer stop()
-		for takeOver := true; ; takeOver = false {
-			if err := s.claim(ctx, takeOver); err != nil && ctx.Err() == nil {
+		vigil := s.db.NewVigil(s.lease, lookAgain)
+		for takeOver := !s.db.Shared(); ; takeOver = false {
+			if err := s.claim(ctx, vigil, takeOver); err != nil && ctx.Err() == nil {
 				s.log.Error("stack set operations were not started", "error", err)
 			}
 			if await(ctx, changed, nil) != nil {
@@ -73,7 +77,7 @@ func (s *Service) Start(ctx context.Context) error {
 	return nil
 }
 
-// Stop starts no more runs. The operations stay live, and go on at the next Start.
+// Stop starts no more runs. The operations stay live, and go on in another process or at the next Start.
 func (s *Service) Stop(context.Context) error {
 	s.stop()
 	s.working.Wait()
@@ -81,14 +85,17 @@ func (s *Service) Stop(context.Context) error {
 }
 
 // claim starts a worker for each operation that has work to do and nobody doing it.
-func (s *Service) claim(ctx context.Context, takeOver bool) error {
+func (s *Service) claim(ctx context.Context, vigil *store.Vigil, takeOver bool) error {
+	if err := vigil.Look(ctx); err != nil {
+		return err
+	}
 	operations, err := s.db.LiveSetOperations(ctx, "")
 	for _, operation := range operations {
-		held := !takeOver && operation.LeasedUntil != nil && operation.LeasedUntil.After(store.Now())
+		held := !takeOver && operation.LeasedUntil != nil && !vigil.Lapsed(*operation.LeasedUntil)
 		if held || operation.Status == string(model.OperationQueued) || awaitsReview(&operation) {
 			continue
 		}
-		switch leaseErr := s.db.LeaseSetOperation(ctx, &operation, operation.Lease, operation.Lease+1, store.Now().Add(leaseLifetime)); {
+		switch leaseErr := s.db.LeaseSetOperation(ctx, &operation, operation.Lease, operation.Lease+1, s.lease); {
 		case leaseErr == nil:
 			operation.Lease++
 			s.working.Go(func() { s.work(ctx, operation) })
@@ -100,13 +107,17 @@ func (s *Service) claim(ctx context.Context, takeOver bool) error {
 }
 
 // work holds an operation's lease while it is driven. After an error the lease lapses, and the operation is claimed again.
-func (s *Service) work(ctx context.Context, operation store.SetOperation) {
-	ctx, cancel := context.WithCancel(ctx)
+func (s *Service) work(server context.Context, operation store.SetOperation) {
+	ctx, cancel := context.WithCancel(server)
 	defer cancel()
 	s.working.Go(func() {
-		for await(ctx, nil, nil) == nil {
-			err := s.db.LeaseSetOperation(ctx, &operation, operation.Lease, operation.Lease, store.Now().Add(leaseLifetime))
-			if errors.Is(err, store.ErrNotFound) {
+		for renewal := time.Tick(s.lease / 6); ; {
+			select {
+			case <-renewal:
+			case <-ctx.Done():
+				return
+			}
+			if errors.Is(s.db.LeaseSetOperation(ctx, &operation, operation.Lease, operation.Lease, s.lease), store.ErrNotFound) {
 				cancel()
 			}
 		}
@@ -114,6 +125,11 @@ func (s *Service) work(ctx context.Context, operation store.SetOperation) {
 	err := (&rollout{Service: s, operation: operation}).drive(ctx)
 	if err != nil && ctx.Err() == nil && !errors.Is(err, store.ErrLeaseLost) {
 		s.log.Error("a stack set operation was cut short, and will be taken up again", "operation", operation.ID, "error", err)
+	}
+	if server.Err() != nil && s.db.Shared() {
+		brief, cancel := context.WithTimeout(context.WithoutCancel(server), lookAgain)
+		defer cancel()
+		_ = s.db.LeaseSetOperation(brief, &operation, operation.Lease, operation.Lease+1, 0) // or else it lapses
 	}
 }
 

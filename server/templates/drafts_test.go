@@ -12,7 +12,7 @@ import (
 )
 
 func newUser(t *testing.T, s *Service, name string) model.Actor {
-	require.NoError(t, s.store.ReplaceSetupToken(t.Context(), name))
+	require.NoError(t, s.store.ReplaceSetupToken(t.Context(), "", name))
 	require.NoError(t, s.store.CreateFirstAdmin(t.Context(), name, &store.User{ID: name + "-id", Name: name, SignInName: name}))
 	return model.Actor{ID: name + "-id", Name: name, Roles: author.Roles}
 }
