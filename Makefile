@@ -49,9 +49,9 @@ lint: tools
 test-web: tools
 	npm run --silent test
 
-# golangci-lint has run vet already.
+# golangci-lint has run vet already. The store and the services are tested on SQLite, then on PostgreSQL.
 test-go: tools
-	go test -vet=off -timeout 15m ./...
+	go test -vet=off -timeout 15m -exec "sh '$(CURDIR)/.ci/both-databases.sh'" ./...
 
 ## The Go tests under the race detector, which needs a build of its own and triples their time.
 test-race: tools

@@ -12,18 +12,12 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"stackwright/server/testkit"
 	"stackwright/server/testkit/pgtest"
 )
 
-// onlyOnce keeps a test that chooses its own databases out of the pass on PostgreSQL.
-func onlyOnce(t *testing.T) {
-	if pgtest.Wanted() {
-		t.Skip("the first pass ran this")
-	}
-}
-
 func onPostgres(t *testing.T) Location {
-	onlyOnce(t)
+	testkit.FirstPassOnly(t)
 	return Location{Dir: t.TempDir(), URL: pgtest.Database(t)}
 }
 
@@ -156,7 +150,7 @@ func firstWorked(t *testing.T, db *Store) string {
 }
 
 func TestARestartWakesEveryFollower(t *testing.T) {
-	onlyOnce(t)
+	testkit.FirstPassOnly(t)
 	server, ctx := pgtest.Start(t), t.Context()
 	at := Location{Dir: t.TempDir(), URL: server.NewDatabase(t)}
 	db := withRun(t, open(t, at))

@@ -91,12 +91,16 @@ func TestTraces(t *testing.T) {
 		assert.Equal(t, 341, utf8.RuneCountInString(row.Request["0"]))
 	})
 
-	raw, err := sql.Open("sqlite3", filepath.Join(dir, store.DatabaseFile))
+	driver, address, wholesale := "sqlite3", filepath.Join(dir, store.DatabaseFile), "REPLACE INTO traces SELECT * FROM traces"
+	if db.Shared() {
+		driver, address, wholesale = "pgx", storetest.Location(t, dir).URL, "TRUNCATE traces"
+	}
+	raw, err := sql.Open(driver, address)
 	require.NoError(t, err)
 	defer raw.Close()
 
 	t.Run("the database refuses changes", func(t *testing.T) {
-		for _, statement := range []string{"UPDATE traces SET user_name = 'eve'", "DELETE FROM traces", "REPLACE INTO traces SELECT * FROM traces"} {
+		for _, statement := range []string{"UPDATE traces SET user_name = 'eve'", "DELETE FROM traces", wholesale} {
 			_, err := raw.ExecContext(ctx, statement)
 			assert.ErrorContains(t, err, "append-only", statement)
 		}

@@ -180,6 +180,7 @@ func TestTheDataFolderHoldsNoSecret(t *testing.T) {
 	files, err := filepath.Glob(filepath.Join(f.dir, "*"))
 	require.NoError(t, err)
 	var all strings.Builder
+	all.WriteString(storetest.Elsewhere(t, f.dir))
 	for _, file := range files {
 		content, err := os.ReadFile(file)
 		require.NoError(t, err)

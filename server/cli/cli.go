@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"regexp"
 	"strings"
 	"unicode"
 
@@ -35,6 +36,9 @@ func (f failure) Unwrap() error { return f.error }
 // usageError is wrong usage that only shows once a command is under way.
 type usageError struct{ error }
 
+// databaseURL may hold a password, and cobra quotes an argument that is out of place.
+var databaseURL = regexp.MustCompile(`postgres(ql)?://[^\s"]+`)
+
 // Run performs one command and returns its exit status.
 func Run(ctx context.Context, args []string, stdout, stderr io.Writer) int {
 	root := serveCommand()
@@ -46,7 +50,7 @@ func Run(ctx context.Context, args []string, stdout, stderr io.Writer) int {
 	root.PersistentPreRunE = func(command *cobra.Command, _ []string) error { return readVariables(command.Flags()) }
 	root.AddCommand(serveCommand(), workerCommand(), validateCommand(), compileCommand(), rehearseCommand())
 	root.AddCommand(group("key", "Access keys", keyCreateCommand()), group("admin", "Look after an installation", resetPasswordCommand(), rotateKeyCommand()))
-	root.AddCommand(backupCommand(), restoreCommand())
+	root.AddCommand(backupCommand(), restoreCommand(), moveCommand())
 	root.AddCommand(templateCommands(), stackCommands(), planCommands())
 	root.AddCommand(mirrorCommand(), versionCommand())
 	root.SetArgs(append([]string{}, args...))
@@ -63,7 +67,8 @@ func Run(ctx context.Context, args []string, stdout, stderr io.Writer) int {
 		return exitDone
 	}
 	if _, failed := errors.AsType[failure](err); !failed {
-		fmt.Fprintf(stderr, "stackwright: %s\nRun '%s --help' for usage.\n", plainText(strings.TrimSpace(err.Error())), command.CommandPath())
+		said := databaseURL.ReplaceAllString(strings.TrimSpace(err.Error()), "postgres://…")
+		fmt.Fprintf(stderr, "stackwright: %s\nRun '%s --help' for usage.\n", plainText(said), command.CommandPath())
 		return exitUsage
 	}
 	report(stderr, err)

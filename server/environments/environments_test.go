@@ -149,6 +149,7 @@ func TestConnectionsAreSealedKeptAndRemovable(t *testing.T) {
 	connected := must(f.SetKubernetes(ctx, admin, id, []byte(" \n"), "prod"))
 	require.Equal(t, "1234", connected.Huawei.AccessKeyHint)
 	require.NotContains(t, string(must(json.Marshal(connected))), "MARKER")
+	require.False(t, strings.Contains(storetest.Elsewhere(t, f.dir), "MARKER"))
 	for _, path := range must(filepath.Glob(filepath.Join(f.dir, "*"))) {
 		require.False(t, strings.Contains(string(must(os.ReadFile(path))), "MARKER"), path)
 	}

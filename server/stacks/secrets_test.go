@@ -13,6 +13,7 @@ import (
 
 	"stackwright/server/model"
 	"stackwright/server/servertest"
+	"stackwright/store/storetest"
 )
 
 // everythingShown is all that the service tells of a stack, as JSON.
@@ -45,6 +46,7 @@ func everythingShown(t *testing.T, s *servertest.Server, stack model.Stack) stri
 }
 
 func assertInNoFile(t *testing.T, dir, marker string) {
+	assert.False(t, strings.Contains(storetest.Elsewhere(t, dir), marker), "the database holds the secret")
 	require.NoError(t, filepath.WalkDir(dir, func(path string, entry fs.DirEntry, err error) error {
 		if err != nil || !entry.Type().IsRegular() {
 			return err

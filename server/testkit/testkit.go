@@ -61,6 +61,17 @@ func Shared(tb testing.TB, name string) string {
 	return path
 }
 
+// OnPostgres reports whether this is the second pass of the tests, in which stores are on PostgreSQL.
+func OnPostgres() bool { return os.Getenv("STACKWRIGHT_TEST_DATABASE") == "postgres" }
+
+// FirstPassOnly keeps a test out of the pass on PostgreSQL, because it picks its own database or is about other parts.
+func FirstPassOnly(tb testing.TB) {
+	tb.Helper()
+	if OnPostgres() {
+		tb.Skip("the first pass runs this")
+	}
+}
+
 // Landlock skips the test on a kernel without it. That holds in CI too, as no tool can supply it.
 func Landlock(tb testing.TB) {
 	tb.Helper()

@@ -13,6 +13,7 @@ import (
 	"stackwright/server/servertest"
 	"stackwright/server/webhooks"
 	"stackwright/store"
+	"stackwright/store/storetest"
 )
 
 func TestAStackTellsOfItsApprovalRunAndDrift(t *testing.T) {
@@ -62,7 +63,7 @@ func TestAStackTellsOfItsApprovalRunAndDrift(t *testing.T) {
 	assert.Zero(t, must(s.Webhooks.Deliveries(ctx, s.Admin, elsewhere, model.Paging{})).Total)
 	assert.Equal(t, 1, must(s.Webhooks.Deliveries(ctx, s.Admin, runsOnly, model.Paging{})).Total)
 	s.Stop(t)
-	kept := s.Log()
+	kept := s.Log() + storetest.Elsewhere(t, s.Config.DataDir)
 	for _, file := range must(filepath.Glob(filepath.Join(s.Config.DataDir, store.DatabaseFile+"*"))) {
 		kept += string(must(os.ReadFile(file)))
 	}

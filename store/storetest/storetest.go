@@ -55,3 +55,12 @@ func Location(tb testing.TB, dir string) store.Location {
 	}
 	return store.Location{Dir: dir, URL: url.(string)}
 }
+
+// Elsewhere returns all that a data folder's store keeps outside the folder, for tests that search both for secrets.
+func Elsewhere(tb testing.TB, dir string) string {
+	tb.Helper()
+	if url, known := databases.Load(dir); known {
+		return pgtest.Dump(tb, url.(string))
+	}
+	return ""
+}

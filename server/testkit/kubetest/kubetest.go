@@ -44,6 +44,7 @@ func Main(m *testing.M) {
 // Shared returns the test package's one server, and starts it on first use.
 func Shared(tb testing.TB) *Server {
 	tb.Helper()
+	testkit.FirstPassOnly(tb)
 	require.True(tb, shared.inMain, "add to this package: func TestMain(m *testing.M) { kubetest.Main(m) }")
 	etcd, apiServer := testkit.Tool(tb, "etcd"), testkit.Tool(tb, "kube-apiserver")
 	shared.once.Do(func() { shared.server, shared.err = Start(etcd, apiServer) })

@@ -18,10 +18,12 @@ import (
 
 	"github.com/jackc/pgx/v5"
 	"github.com/stretchr/testify/require"
+
+	"stackwright/server/testkit"
 )
 
 // Wanted reports whether this pass of the tests is the one on PostgreSQL.
-func Wanted() bool { return os.Getenv("STACKWRIGHT_TEST_DATABASE") == "postgres" }
+func Wanted() bool { return testkit.OnPostgres() }
 
 // Server is a running PostgreSQL.
 type Server struct {
@@ -103,6 +105,23 @@ func Exec(tb testing.TB, url, statement string) {
 	defer conn.Close(ctx)
 	_, err = conn.Exec(ctx, statement)
 	require.NoError(tb, err)
+}
+
+// Dump returns every row of a database as text, with bytes that are printable as themselves.
+func Dump(tb testing.TB, url string) string {
+	tb.Helper()
+	conn, err := pgx.Connect(tb.Context(), url+"&bytea_output=escape")
+	require.NoError(tb, err)
+	defer conn.Close(tb.Context())
+	rows, _ := conn.Query(tb.Context(), "SELECT tablename FROM pg_tables WHERE schemaname = 'public'")
+	tables, err := pgx.CollectRows(rows, pgx.RowTo[string])
+	require.NoError(tb, err)
+	var all strings.Builder
+	for _, table := range tables {
+		_, err := conn.PgConn().CopyTo(tb.Context(), &all, "COPY "+table+" TO STDOUT")
+		require.NoError(tb, err)
+	}
+	return all.String()
 }
 
 // Stop drops every connection and stops the server.
