@@ -11,6 +11,8 @@ packages="$opentofu kubernetes-server=1.34.3 etcd postgresql golangci-lint=$lint
 
 have() { command -v "$1" >/dev/null 2>&1; }
 
+open_to_all() { [ -n "$(find "$1" -prune -perm -001)" ] && { [ "$1" = / ] || open_to_all "$(dirname "$1")"; }; }
+
 from_conda() {
 	action=create
 	[ -d "$tools/conda/conda-meta" ] && action=install
@@ -48,6 +50,14 @@ elif [ "$(cat "$tools/installed" 2>/dev/null)" != "$packages" ]; then
 	rm -rf "$tools/mirror"
 	mv "$tools/mirror.new" "$tools/mirror"
 	echo "$packages" >"$tools/installed"
+fi
+
+# PostgreSQL refuses root, so root's tests run it as nobody. Under a folder that nobody cannot enter, it needs another place.
+if have micromamba && [ "$(id -u)" = 0 ] && [ ! -x "$tools/postgresql/bin/pg_ctl" ] && ! open_to_all "$(cd "$tools/conda/bin" && pwd -P)"; then
+	elsewhere=$(mktemp -d /var/tmp/stackwright-postgresql.XXXXXX)
+	chmod 755 "$elsewhere"
+	(umask 022 && micromamba create --quiet --yes --prefix "$elsewhere/conda" --override-channels --channel conda-forge postgresql)
+	ln -sfn "$elsewhere/conda" "$tools/postgresql"
 fi
 
 if [ -z "${CHROMIUM:-}" ] && ! have chromium; then

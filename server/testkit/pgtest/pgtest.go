@@ -144,12 +144,9 @@ func (s *Server) Restart(tb testing.TB) {
 }
 
 func start(programs string) (_ *Server, err error) {
-	s := &Server{Password: rand.Text()}
-	if s.dir, err = os.MkdirTemp("", "pgtest-"); err != nil {
+	s := &Server{Password: rand.Text(), programs: programs}
+	if s.dir, err = serverFolder(); err != nil {
 		return nil, err
-	}
-	if s.programs, err = handOver(s.dir, programs); err != nil {
-		return nil, errors.Join(err, os.RemoveAll(s.dir))
 	}
 	s.janitor = s.command("/bin/sh", "-c", `read -r _; "$0" stop --mode=immediate; rm -rf "$1"`, filepath.Join(s.programs, "pg_ctl"), s.dir)
 	if s.leash, err = s.janitor.StdinPipe(); err != nil {
