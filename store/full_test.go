@@ -12,7 +12,7 @@ func TestATransactionThatRunsOutOfRoomLeavesNothing(t *testing.T) {
 	db, ctx := openWithRun(t, t.TempDir()), t.Context()
 	lease, err := db.TakeLease(ctx, "run", 0)
 	require.NoError(t, err)
-	require.NoError(t, db.AppendJournal(ctx, lease, [][]byte{[]byte("made")}))
+	require.NoError(t, db.AppendJournal(ctx, lease, 1, [][]byte{[]byte("made")}))
 	settle := func(tx *Store) error {
 		return errors.Join(tx.AppendState(ctx, lease, State{StackID: "stack", Content: make([]byte, 1<<20)}), tx.DropJournal(ctx, "run"))
 	}

@@ -35,7 +35,7 @@ func (s *Store) VersionsNesting(ctx context.Context, template Template, number i
 		JOIN template_nests n ON n.target = nested.id OR (n.target IN @targets AND n.number = nested.number)
 		JOIN template_versions outer_version ON outer_version.id = n.version_id AND outer_version.id <> nested.id
 		JOIN templates t ON t.id = outer_version.template_id
-		WHERE nested.template_id = @id AND (nested.number = @number OR (@number = 0 AND t.id <> @id))
+		WHERE nested.template_id = @id AND (nested.number = @number OR (CAST(@number AS BIGINT) = 0 AND t.id <> @id))
 		ORDER BY t.name, outer_version.number`,
 		map[string]any{"targets": targets, "id": template.ID, "number": number}).Scan(&users).Error
 	names := make([]string, len(users))
@@ -55,7 +55,7 @@ func (s *Store) StackNamesNesting(ctx context.Context, templateID string, number
 	var names []StackName
 	err := s.liveStacks(ctx).Where(`EXISTS (SELECT 1 FROM configurations c
 		CROSS JOIN `+nested+` nested JOIN template_versions v ON v.id = nested.value
-		WHERE c.id IN (stacks.configuration_id, stacks.good_configuration_id) AND v.template_id = ? AND ? IN (0, v.number))`,
+		WHERE c.id IN (stacks.configuration_id, stacks.good_configuration_id) AND v.template_id = ? AND CAST(? AS BIGINT) IN (0, v.number))`,
 		templateID, number).Order("name").Select("name", "environment_id").Scan(&names).Error
 	return names, err
 }

@@ -214,6 +214,27 @@ func TestAnyTextCanBeStoredAndSought(t *testing.T) {
 	assert.Equal(t, []Resource{long}, resources)
 }
 
+func TestQueriesIntoStoredDocuments(t *testing.T) {
+	db, ctx := openWithRun(t, t.TempDir()), t.Context()
+	template := Template{ID: "part", Name: "part"}
+	require.NoError(t, db.CreateTemplate(ctx, &template, &TemplateVersion{ID: "version"}, TemplateContent{}))
+	require.NoError(t, db.CreateConfiguration(ctx, Configuration{
+		ID: "a", StackID: "stack", Diagram: []byte(`{"名":1,"type":"Provider.random.id"}`),
+		Summary: []byte(`{"inputs":["\u0000","\\u0000"],"map":{"nested":["version"]}}`),
+	}))
+	require.NoError(t, db.SaveStack(ctx, &Stack{ID: "stack", EnvironmentID: "environment", Name: "shop", ConfigurationID: "a"}))
+	for number, want := range map[int]int{0: 1, 1: 1, 1 << 40: 0} {
+		stacks, err := db.StackNamesNesting(ctx, template.ID, number)
+		require.NoError(t, err)
+		assert.Len(t, stacks, want, number)
+		_, err = db.VersionsNesting(ctx, template, number)
+		assert.NoError(t, err)
+	}
+	_, stacks, err := db.ProviderUsers(ctx, "random", "hashicorp/random")
+	require.NoError(t, err)
+	assert.Equal(t, []string{"shop"}, stacks)
+}
+
 func TestCopyThereAndBack(t *testing.T) {
 	at, ctx := onPostgres(t), t.Context()
 	first, middle := withRun(t, open(t, Location{Dir: at.Dir})), open(t, at)
