@@ -63,7 +63,8 @@ func (s *Store) EventsAfter(ctx context.Context, stackID string, after int64, li
 func (s *Store) EventsBefore(ctx context.Context, stackID, runID string, before int64, limit int) ([]Event, error) {
 	query := s.reader(ctx).Where("stack_id = ?", stackID)
 	if runID != "" {
-		query = query.Where("run_id = ?", runID)
+		// The concatenation makes SQLite take the run's index, in place of walking the stack's whole history.
+		query = s.reader(ctx).Where("run_id = ? AND stack_id || '' = ?", runID, stackID)
 	}
 	if before > 0 {
 		query = query.Where("number < ?", before)

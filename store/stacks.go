@@ -153,7 +153,8 @@ func (s *Store) Stacks(ctx context.Context, filter StackFilter) ([]Stack, int, e
 	case filter.Busy:
 		query = query.Where(attention + " = 1")
 	default:
-		order = attention + ", " + lastChangedFirst
+		// The condition is always true. It leads SQLite to the index that has each environment's stacks in order.
+		query, order = query.Where(attention+" >= 0"), attention+", "+lastChangedFirst
 	}
 	if filter.Search != "" {
 		query = query.Where(`(LOWER(name) LIKE @text ESCAPE '\' OR LOWER(description) LIKE @text ESCAPE '\'

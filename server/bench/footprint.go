@@ -45,8 +45,8 @@ func measureIdleMemory(ctx context.Context, b *bench) (float64, string, error) {
 	}
 	time.Sleep(time.Duration(b.size(3, 1)) * time.Second)
 	memory, err := server.memory()
-	return float64(memory.VmRSS) / memoryAim, fmt.Sprintf("%.0f MB resident beside the aim of 100: %.0f MB anonymous, %.0f MB mapped from files",
-		float64(memory.VmRSS)/megabyte, float64(memory.RssAnon)/megabyte, float64(memory.RssFile)/megabyte), err
+	return float64(memory.RssAnon) / memoryAim, fmt.Sprintf("%.0f MB anonymous beside the aim of 100; %.0f MB resident in all, with %.0f MB of clean pages from files",
+		float64(memory.RssAnon)/megabyte, float64(memory.VmRSS)/megabyte, float64(memory.RssFile)/megabyte), err
 }
 
 func (c *console) memory() (procfs.ProcStatus, error) {

@@ -5,10 +5,12 @@ import (
 	"errors"
 	"fmt"
 	"net/http"
+	"os"
 	"path/filepath"
 	"strings"
 	"time"
 
+	"github.com/prometheus/procfs"
 	"golang.org/x/sync/errgroup"
 
 	"stackwright/server/api/wire"
@@ -36,10 +38,12 @@ type theatre struct {
 	admin    auth.Session
 	sessions []auth.Session
 	plans    []model.PlanDetail
+	// used tells the processor time of the last deployment, by its number of viewers.
+	used map[int]string
 }
 
 func measureViewers(ctx context.Context, b *bench) (float64, string, error) {
-	dataDir, t := filepath.Join(b.dir, "data"), &theatre{}
+	dataDir, t := filepath.Join(b.dir, "data"), &theatre{used: map[int]string{}}
 	err := b.install(ctx, dataDir, func(in *installation) error { return t.prepare(ctx, b, in) })
 	if err != nil {
 		return 0, "", err
@@ -65,8 +69,10 @@ func measureViewers(ctx context.Context, b *bench) (float64, string, error) {
 	if err != nil {
 		return 0, "", err
 	}
-	return ratioOf(took[0], took[1]), fmt.Sprintf("%s with %d viewers, %d stalled, %s with one; nothing lost; 99th-percentile delay %s, with one %s",
-		brief(took[0]), many, many/stalledEvery, brief(took[1]), brief(percentile(delays[many], 99)), brief(percentile(delays[1], 99))), nil
+	return ratioOf(took[0], took[1]), fmt.Sprintf("%s with %d viewers, %d stalled, %s with one; nothing lost; 99th-percentile delay %s, with one %s; "+
+		"processor time: %s, with one %s",
+		brief(took[0]), many, many/stalledEvery, brief(took[1]), brief(percentile(delays[many], 99)), brief(percentile(delays[1], 99)),
+		t.used[many], t.used[1]), nil
 }
 
 func (t *theatre) prepare(ctx context.Context, b *bench, in *installation) error {
@@ -105,18 +111,22 @@ func (t *theatre) watch(ctx context.Context, count int) (took time.Duration, del
 	defer cancel(nil)
 	show := &show{address: "ws" + strings.TrimPrefix(t.Server, "http") + "/stacks/" + plan.StackID + "/live", over: make(chan struct{})}
 	viewers := make([]*viewer, count)
-	var watching errgroup.Group
+	var arriving, watching errgroup.Group
+	arriving.SetLimit(100)
 	for i := range viewers {
 		v := &viewer{show: show, header: headerOf(t.sessions[i]), stalls: i%stalledEvery == stalledEvery-1, reconnects: i/stalledEvery%2 == 0}
 		v.header.Set("Accept-Language", []string{"en", "zh"}[i%2])
-		if err := v.arrive(ctx); err != nil {
-			return 0, nil, err
-		}
 		viewers[i] = v
+		arriving.Go(func() error { return v.arrive(ctx) })
+	}
+	if err := arriving.Wait(); err != nil {
+		return 0, nil, err
+	}
+	for _, v := range viewers {
 		watching.Go(func() error { return v.watch(ctx) })
 	}
 
-	began := time.Now()
+	began, before := time.Now(), t.processorTimes()
 	if _, err := t.browse(ctx, t.admin, http.MethodPost, "/plans/"+plan.ID+"/apply"); err != nil {
 		return 0, nil, err
 	}
@@ -127,6 +137,8 @@ func (t *theatre) watch(ctx context.Context, count int) (took time.Duration, del
 		Stack: func(wire.StackSummary) bool { return true },
 	})
 	took = time.Since(began)
+	after := t.processorTimes()
+	t.used[count] = fmt.Sprintf("server %.1fs, clients %.1fs", after[0]-before[0], after[1]-before[1])
 	if err != nil || stack.Status != string(model.DeploymentComplete) {
 		return 0, nil, errors.Join(err, fmt.Errorf("%s is %s: %s", plan.Stack.Name, stack.Status, stack.StatusMessage))
 	}
@@ -150,4 +162,15 @@ func (t *theatre) watch(ctx context.Context, count int) (took time.Duration, del
 		}
 	}
 	return took, delays, nil
+}
+
+// processorTimes returns the seconds that the server and the viewers have used so far, or 0 where there is no /proc.
+func (t *theatre) processorTimes() (seconds [2]float64) {
+	for i, pid := range []int{t.process.Process.Pid, os.Getpid()} {
+		if process, err := procfs.NewProc(pid); err == nil {
+			stat, _ := process.Stat()
+			seconds[i] = stat.CPUTime()
+		}
+	}
+	return seconds
 }

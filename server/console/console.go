@@ -8,6 +8,7 @@ import (
 	"strconv"
 
 	"github.com/labstack/echo/v4"
+	"golang.org/x/sync/singleflight"
 
 	"stackwright/server/auth"
 	"stackwright/server/environments"
@@ -57,6 +58,8 @@ type Services struct {
 // Console serves the pages.
 type Console struct {
 	services Services
+	// firstSnapshots lets pages that connect together, as after a restart, share their first snapshot.
+	firstSnapshots singleflight.Group
 }
 
 // New returns a console over the services.

@@ -2,6 +2,7 @@ package console
 
 import (
 	"context"
+	"fmt"
 	"time"
 
 	"github.com/labstack/echo/v4"
@@ -13,7 +14,7 @@ import (
 	"stackwright/views/i18n"
 )
 
-// coalesce is the least time between two snapshots or two signals of change; what happens meanwhile joins the next.
+// coalesce is the period in which a page gets one snapshot or one signal of change; what happens meanwhile joins the next.
 const coalesce = 200 * time.Millisecond
 
 // momentsPerSnapshot spaces out the snapshots of a stack with a large audience: they are far larger than its events.
@@ -123,7 +124,11 @@ func (c *Console) sendSnapshots(ctx context.Context, s *socket, stackID, picture
 		var snapshot renderedSnapshot
 		switch {
 		case told < 0:
-			snapshot, err = render(ctx) // a shared one may be older than the page
+			// The moment's may be older than the page.
+			var first any
+			first, err, _ = c.firstSnapshots.Do(fmt.Sprintf("%q %q", stackID, audience{s.visit.Lang, rights, picture}),
+				func() (any, error) { return render(context.WithoutCancel(ctx)) })
+			snapshot = first.(renderedSnapshot)
 		case told < m.LastEvent:
 			snapshot, err = stacks.Shared(m, audience{s.visit.Lang, rights, picture}, render)
 		default:
@@ -136,7 +141,9 @@ func (c *Console) sendSnapshots(ctx context.Context, s *socket, stackID, picture
 			return err
 		}
 		told, picture = snapshot.lastEvent, snapshot.picture
-		return pause(ctx, max(coalesce, momentsPerSnapshot*m.Gap))
+		// Pauses end on the clock's beat, so that viewers wake together and want the same moment's snapshot.
+		period := max(coalesce, momentsPerSnapshot*m.Gap)
+		return pause(ctx, time.Until(time.Now().Truncate(period).Add(period)))
 	})
 }
 

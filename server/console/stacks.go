@@ -38,7 +38,7 @@ func (c *Console) listStacks(e echo.Context) error {
 		Search: e.QueryParam("q"), Show: e.QueryParam("show"), EnvironmentID: e.QueryParam("environment"), Paging: pagingOf(e, 0),
 	}
 	page, listErr := c.services.Stacks.List(ctx, who, query)
-	environments, environmentsErr := c.services.Environments.List(ctx, who)
+	environments, environmentsErr := c.services.Environments.Visible(ctx, who)
 	if err := errors.Join(listErr, environmentsErr); err != nil {
 		return err
 	}

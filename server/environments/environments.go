@@ -49,16 +49,25 @@ func (s *Service) Seed(ctx context.Context) error {
 	})
 }
 
-// List returns the environments that the actor may see: simulated ones first, then by name.
+// List is Visible, with the number of each one's stacks.
 func (s *Service) List(ctx context.Context, actor model.Actor) ([]model.Environment, error) {
-	if err := auth.MustBeSignedIn(actor); err != nil {
-		return nil, err
-	}
-	rows, err := s.store.Environments(ctx)
+	environments, err := s.Visible(ctx, actor)
 	if err != nil {
 		return nil, err
 	}
 	stacks, err := s.store.StackCounts(ctx)
+	for i := range environments {
+		environments[i].Stacks = stacks[environments[i].ID]
+	}
+	return environments, err
+}
+
+// Visible returns the environments that the actor may see: simulated ones first, then by name.
+func (s *Service) Visible(ctx context.Context, actor model.Actor) ([]model.Environment, error) {
+	if err := auth.MustBeSignedIn(actor); err != nil {
+		return nil, err
+	}
+	rows, err := s.store.Environments(ctx)
 	if err != nil {
 		return nil, err
 	}
@@ -71,7 +80,6 @@ func (s *Service) List(ctx context.Context, actor model.Actor) ([]model.Environm
 		if err != nil {
 			return nil, err
 		}
-		environment.Stacks = stacks[row.ID]
 		environments = append(environments, environment)
 	}
 	return environments, nil

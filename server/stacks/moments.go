@@ -14,7 +14,7 @@ import (
 
 const (
 	// A stack's moments are further apart the more observers it has, which bounds the writes that its viewers cause.
-	gapPerObserver = 50 * time.Microsecond
+	gapPerObserver = 100 * time.Microsecond
 	longestGap     = 250 * time.Millisecond
 	// mostShared bounds what one moment keeps. Past it, observers work by themselves.
 	mostShared = 128
