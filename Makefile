@@ -60,11 +60,12 @@ test-race: tools
 test-browser: tools build
 	npm run --silent test:browser
 
-## Kill the server at ROUNDS random points and check that no resource is lost; then midway through a rollout to 200 instances.
+## Kill the server at ROUNDS random points and check that no resource is lost; then midway through a rollout to 200 instances; then a cluster.
 ROUNDS ?= 200
 soak: tools
 	go test ./server/stacks -run TestNothingIsLostInACrash -timeout 0 -count 1 -v -crash.rounds $(ROUNDS)
 	go test ./server/stacksets -run AKilledRollout -timeout 0 -count 1 -v -rollout.size 200
+	go test ./server -run AClusterOutlasts -timeout 0 -count 1 -v -cluster.soak
 
 ## Print each speed figure as its name, a ratio and the details. ONLY picks those whose name starts with it.
 bench: tools build

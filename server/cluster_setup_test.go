@@ -53,13 +53,6 @@ func serveAsMember(encoded string) {
 	must(0, s.Shutdown(context.Background()))
 }
 
-func must[Value any](value Value, err error) Value {
-	if err != nil {
-		panic(err)
-	}
-	return value
-}
-
 // member is a console or a worker: a process with a folder of its own.
 type member struct {
 	config        server.Config
@@ -155,14 +148,18 @@ func refOf(plan model.PlanDetail) wire.StackRef {
 
 const chainLength = 5
 
-// planChain plans a stack whose networks, NAME-1 and so on, are made one after another.
-func (c *cluster) planChain(t *testing.T, name string) model.PlanDetail {
+// chain is a template whose networks, NAME-1 and so on, are made one after another.
+func chain(name string) string {
 	text := "terraform {\n required_providers {\n huaweicloud = { source = \"huawei.com/provider/huaweicloud\" }\n }\n}\n"
 	for link, after := 1, ""; link <= chainLength; link++ {
 		text += fmt.Sprintf("resource \"huaweicloud_vpc\" \"n%d\" {\n name = \"%s-%[1]d\"\n cidr = \"10.%[1]d.0.0/16\"\n depends_on = [%[3]s]\n}\n", link, name, after)
 		after = fmt.Sprint("huaweicloud_vpc.n", link)
 	}
-	return c.Plan(t, model.Proposal{Name: name, TemplateID: c.Upload(t, name+".tf", text).ID})
+	return text
+}
+
+func (c *cluster) planChain(t *testing.T, name string) model.PlanDetail {
+	return c.Plan(t, model.Proposal{Name: name, TemplateID: c.Upload(t, name+".tf", chain(name)).ID})
 }
 
 // await polls, as a stream would end with the database's restart.

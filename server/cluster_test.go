@@ -193,4 +193,6 @@ func (c *cluster) freezeAndCutOff(t *testing.T) {
 
 	c.Begin(t, later)
 	c.await(t, later, func(snapshot model.Snapshot) bool { return snapshot.Deployment.Waiting.Code == "stacks.no_worker" })
+	unmade := must(c.Stacks.Propose(t.Context(), c.Admin, model.Proposal{Name: "unmade", EnvironmentID: c.Sandbox.ID, TemplateID: later.TemplateID}))
+	assert.Equal(t, "stacks.no_worker", must(c.Stacks.Plan(t.Context(), c.Admin, unmade.ID)).Waiting.Code)
 }

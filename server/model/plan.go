@@ -88,6 +88,8 @@ func (s PlanSummary) Steps() int { return s.Add + s.Change + 2*s.Replace + s.Rem
 // PlanDetail is everything a reviewer needs.
 type PlanDetail struct {
 	Plan
+	// Waiting says why a plan that is being made will not be for now.
+	Waiting problem.Message
 	Stack   Stack
 	Changes []Change
 	// Drift is what was changed (diagram.Drifted) or deleted (diagram.Missing) outside the stack. Changes undo it.

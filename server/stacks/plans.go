@@ -134,7 +134,8 @@ func (s *Service) Plan(ctx context.Context, actor model.Actor, planID string) (m
 				detail.Diagram = drawn.WithLeaving
 			}
 		}
-		return errors.Join(standingErr, reviewErr, summaryErr, picturesErr)
+		detail.Waiting, err = s.planWaitingFor(ctx, view, standing)
+		return errors.Join(err, standingErr, reviewErr, summaryErr, picturesErr)
 	})
 	return detail, err
 }

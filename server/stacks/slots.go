@@ -53,3 +53,14 @@ func (s *Service) waitingFor(ctx context.Context, db *store.Store, actor model.A
 	}
 	return problem.Say("stacks.waiting_for_others"), nil
 }
+
+// planWaitingFor tells only of a lack of workers, as plans are soon made.
+func (s *Service) planWaitingFor(ctx context.Context, db *store.Store, plan model.Plan) (problem.Message, error) {
+	if plan.Status != model.PlanCreating {
+		return problem.Message{}, nil
+	}
+	if slots, err := s.slots(ctx, db); err != nil || slots > 0 {
+		return problem.Message{}, err
+	}
+	return problem.Say("stacks.no_worker"), nil
+}
