@@ -48,7 +48,7 @@ func smallDisk(t *testing.T, dir string) (fill, makeRoom func()) {
 	}
 	t.Cleanup(func() { assert.NoError(t, syscall.Unmount(dir, syscall.MNT_DETACH)) })
 	ballast := filepath.Join(dir, "ballast")
-	return func() { require.ErrorIs(t, os.WriteFile(ballast, make([]byte, 24<<20), 0o600), syscall.ENOSPC) },
+	return func() { require.ErrorIs(t, os.WriteFile(ballast, make([]byte, 25<<20), 0o600), syscall.ENOSPC) },
 		func() { require.NoError(t, os.Remove(ballast)) }
 }
 

@@ -2,7 +2,6 @@ package server_test
 
 import (
 	"database/sql"
-	"errors"
 	"io"
 	"net/http"
 	"os"
@@ -27,13 +26,6 @@ const (
 	releasedToken   = "token.txt"
 	shopPassword    = "Marker-s3cret"
 )
-
-func must[Value any](value Value, err error) Value {
-	if err != nil {
-		panic(err)
-	}
-	return value
-}
 
 func releasedInput(t *testing.T, name string) string {
 	content, err := os.ReadFile(filepath.Join(releasedFolders, "input", name))
@@ -60,19 +52,6 @@ func browse(t *testing.T, s *servertest.Server, paths ...string) {
 		assert.NoError(t, response.Body.Close())
 		assert.Equal(t, http.StatusOK, response.StatusCode, path)
 	}
-}
-
-// rollOut requires that an operation completes.
-func rollOut(t *testing.T, s *servertest.Server, request model.SetRequest) {
-	id, ended := must(s.StackSets.Operate(t.Context(), s.Admin, request)).ID, errors.New("ended")
-	require.ErrorIs(t, s.StackSets.Watch(t.Context(), s.Admin, request.SetID, func() error {
-		operation := must(s.StackSets.Operation(t.Context(), s.Admin, id))
-		if operation.Status.Live() {
-			return nil
-		}
-		require.Equal(t, model.OperationComplete, operation.Status, "%+v", operation)
-		return ended
-	}), ended)
 }
 
 func TestEveryReleasedDataFolderOpensAndTakesAnUpdate(t *testing.T) {

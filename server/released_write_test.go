@@ -41,19 +41,13 @@ func TestWriteAReleasedDataFolder(t *testing.T) {
 	s.Deploy(t, model.Proposal{Name: "shop", TemplateID: s.Upload(t, "shop.yaml", releasedInput(t, "shop.yaml")).ID, Inputs: map[string]string{"password": shopPassword}})
 	office := s.Deploy(t, model.Proposal{Name: "office", TemplateID: s.Upload(t, "office.tf", releasedInput(t, "office.tf")).ID}).Stack
 	s.Plan(t, model.Proposal{StackID: office.ID, TemplateID: office.TemplateID, Inputs: map[string]string{"note": "planned"}})
-	team := must(s.Environments.CreateSimulatedGrid(ctx, s.Admin, model.Grid{Prefix: "team", Accounts: 1, Regions: []string{"cn-north-4"}}))[0]
-	must(s.Environments.SetSimulation(ctx, s.Admin, team.ID, model.Simulation{}))
-	set := must(s.StackSets.Create(ctx, s.Admin, model.NewStackSet{
-		Name: "baseline", Template: model.SetTemplate{Source: &model.Source{FileName: "network.tf", Content: network}},
-		Variables: model.Variables{Values: map[string]string{"name": "baseline"}},
-	}))
-	rollOut(t, s, model.SetRequest{SetID: set.ID, Action: model.CreateInstances, Targets: model.SetTargets{EnvironmentIDs: []string{team.ID}}})
+	addBaseline(t, s)
 	s.Stop(t)
 
 	db := must(sql.Open("sqlite3", filepath.Join(data, store.DatabaseFile)+"?_foreign_keys=on"))
 	defer db.Close()
 	// The gallery is large and every start brings it back. River's leader is named after its machine.
-	must(db.Exec("DELETE FROM templates WHERE public; DELETE FROM sessions; DELETE FROM river_job; DELETE FROM river_leader"))
+	must(db.Exec("DELETE FROM templates WHERE public; DELETE FROM sessions; DELETE FROM river_job; DELETE FROM river_leader; DELETE FROM river_notification"))
 	require.NoError(t, os.Mkdir(folder, 0o755))
 	for name, content := range map[string]string{
 		releasedSQL: dumpOf(db), releasedToken: key.ID + "." + key.Secret + "\n", store.KeyFile: string(must(os.ReadFile(filepath.Join(data, store.KeyFile)))),

@@ -60,7 +60,7 @@ func sealEverywhere(t *testing.T, db *Store) {
 			err = errors.Join(err, tx.SaveSetPart(ctx, part, part.table, secret))
 		}
 		for i := range sealedBatch + 1 {
-			err = errors.Join(err, tx.AppendJournal(ctx, lease, 1, [][]byte{secret}),
+			err = errors.Join(err, tx.AppendJournal(ctx, lease, int64(i+1), [][]byte{secret}),
 				tx.PutSimulatedObject(ctx, SimulatedObject{EnvironmentID: "environment", Type: fmt.Sprint(i % 3), ID: fmt.Sprint(i), Attributes: secret}, nil))
 		}
 		return err

@@ -45,7 +45,7 @@ func (j *job) deploy(ctx context.Context) error {
 	err = record.stop(storing)
 	if failed := errors.Join(applyErr, journalErr); failed != nil {
 		result = j.failure(ctx, failed, record.errors)
-		result.told = result.status == runFailed && len(record.errors) > 0
+		result.told = result.status == runFailed && len(record.errors) > 0 && result.why.Code != diskFull.Code
 	}
 	if err == nil {
 		err = j.collectState(storing, &result, session)
@@ -67,7 +67,7 @@ func (j *job) failure(ctx context.Context, err error, problems problem.List) out
 		result.status, result.why = stopped.status, stopped.why
 	case j.tenure.left() == 0:
 		result.status, result.why = cutOff.status, cutOff.why
-	case problems.HasErrors() && problems[0].Severity == problem.Error:
+	case problems.HasErrors() && problems[0].Severity == problem.Error && !j.lackedRoom(err):
 		result.why = problems[0].Message.At(problems[0].Node)
 	default:
 		result.why = j.explain(ctx, err)

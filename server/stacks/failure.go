@@ -51,10 +51,10 @@ func (s *Service) Failure(ctx context.Context, actor model.Actor, stackID string
 	return failure, err
 }
 
-// errorsOf leads with what stopped the run. After an interrupt the engine's errors only follow from that.
+// errorsOf leads with what stopped the run. After an interrupt or a full disk the engine's errors only follow from that.
 func errorsOf(result outcome) problem.List {
 	found := slices.DeleteFunc(slices.Clone(result.errors), func(found problem.Problem) bool { return found.Severity != problem.Error })
-	if len(found) == 0 || result.status != runFailed {
+	if len(found) == 0 || result.status != runFailed || result.why.Code == diskFull.Code {
 		return slices.Insert(found, 0, problem.Problem{Severity: problem.Error, Message: result.why})
 	}
 	return found

@@ -3,7 +3,9 @@ package stacks
 import (
 	"context"
 	"errors"
+	"log/slog"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"stackwright/store"
@@ -28,6 +30,9 @@ type tenure struct {
 	lifetime time.Duration
 	// leaving closes when the server's shutdown can wait no longer. It is nil for a job that waits for no outage.
 	leaving <-chan struct{}
+	log     *slog.Logger
+
+	ranOutOfRoom atomic.Bool
 
 	writing sync.Mutex
 	writes  int64
@@ -140,23 +145,28 @@ func (t *tenure) numbered(ctx context.Context, write func(number int64) error) e
 
 // write commits do once, if the lease is held. It may call do again after a rollback.
 func (t *tenure) write(ctx context.Context, do func(tx *store.Store) error) error {
+	return t.awaitingRoom(ctx, func() error { return t.writeOrFail(ctx, do) })
+}
+
+// writeOrFail is write that does not wait for room on the disk.
+func (t *tenure) writeOrFail(ctx context.Context, do func(tx *store.Store) error) error {
 	return t.numbered(ctx, func(number int64) error { return t.db.UnderLease(ctx, t.lease, number, do) })
 }
 
 // change is write for the sandbox, whose writes are the very changes that must not begin late.
 func (t *tenure) change(ctx context.Context, do func(tx *store.Store) error) error {
-	return t.write(ctx, func(tx *store.Store) error {
+	return t.notingRoom(t.writeOrFail(ctx, func(tx *store.Store) error {
 		if err := t.mustLast(); err != nil {
 			return err
 		}
 		return do(tx)
-	})
+	}))
 }
 
 // Append implements gateway.Journal. After the tenure it still stores records, but its error keeps the change back.
 func (t *tenure) Append(ctx context.Context, records [][]byte) error {
 	if err := t.numbered(ctx, func(number int64) error { return t.db.AppendJournal(ctx, t.lease, number, records) }); err != nil {
-		return err
+		return t.notingRoom(err)
 	}
 	return t.mustLast()
 }

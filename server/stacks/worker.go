@@ -77,7 +77,7 @@ func unlessGone(err error) error {
 
 // take becomes a run's worker, if its lease number is still the one seen. With leaving, the job outlasts outages.
 func (s *Service) take(ctx context.Context, db *store.Store, runID string, seen int64, leaving <-chan struct{}) (*job, error) {
-	held := &tenure{db: db, lease: store.Lease{RunID: runID, Number: seen + 1}, lifetime: s.leaseLifetime, leaving: leaving, confirmed: time.Now()}
+	held := &tenure{db: db, lease: store.Lease{RunID: runID, Number: seen + 1}, lifetime: s.leaseLifetime, leaving: leaving, log: s.log, confirmed: time.Now()}
 	taken, holder := &job{Service: s, db: db, tenure: held, masker: review.NewMasker()}, rand.Text()
 	return taken, held.persist(ctx, func() error {
 		sent := time.Now()
@@ -253,6 +253,9 @@ func (j *job) explain(ctx context.Context, err error) problem.Message {
 	switch refusal := problem.AsRefusal(err); {
 	case ctx.Err() != nil:
 		return whyStopped(ctx).why
+	case j.lackedRoom(err):
+		j.log.Error("a run found the disk full", "run", j.run.ID, "error", j.masker.Text(err.Error()))
+		return diskFull
 	case refusal != nil:
 		return j.masker.Message(refusal.Message)
 	case fromEngine && len(failure.Diagnostics) > 0:
