@@ -57,6 +57,7 @@ linters:
             - stackwright/server/schema
             - stackwright/server/provider
             - stackwright/server/engine/
+            - stackwright/server/confine/
         below-services:
           list-mode: lax
           files: ["**/server/{execution,recovery,review,archive,hcl,language,export,spreadsheet}/**", "!$test"]

@@ -5,7 +5,7 @@ export PATH := $(TOOLS)/conda/bin:$(TOOLS)/bin:$(PATH)
 BINARY := $(TOOLS)/bin/stackwright
 MICROMAMBA := $(shell command -v micromamba)
 
-.PHONY: run build test generate tools lint check-generated test-go test-race test-web test-browser soak released-data bench screenshots
+.PHONY: run build test prepare generate tools lint check-generated test-go test-race test-web test-browser soak released-data bench screenshots
 
 ## Start the console. Pass flags in ARGS.
 run: build
@@ -20,7 +20,11 @@ build:
 ## Everything that CI runs. On a new machine most of its time goes to compiling, which these settings shorten.
 test: export GOGC := 400
 test: export GOFLAGS += "-gcflags=all=-l -dwarf=false" -gcflags=std=-dwarf=false "-gcflags=stackwright/views=-N -l -dwarf=false"
-test: check-generated lint test-web test-go test-browser
+test: prepare check-generated lint test-web test-go test-browser
+
+# Downloading and compiling overlap.
+prepare:
+	@$(MAKE) --no-print-directory -j2 tools build
 
 tools: node_modules/.package-lock.json
 	@sh .ci/tools.sh test
