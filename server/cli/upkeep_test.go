@@ -65,11 +65,11 @@ func contentOf(t *testing.T, path string) string {
 }
 
 func TestABackupFromMidDeploymentIsRestoredRotatedAndDeployedOver(t *testing.T) {
+	if pgtest.Wanted() {
+		t.Skip("this test chooses its databases")
+	}
 	for name, database := range map[string]func(testing.TB) string{"sqlite": func(testing.TB) string { return "" }, "postgres": pgtest.Database} {
 		t.Run(name, func(t *testing.T) {
-			if name == "sqlite" && pgtest.Wanted() {
-				t.Skip("every server is on PostgreSQL")
-			}
 			t.Parallel()
 			ctx, backup := t.Context(), filepath.Join(t.TempDir(), "备份 it's?.db")
 			old, restored := installation{t.TempDir(), database(t)}, installation{t.TempDir(), database(t)}
@@ -108,8 +108,11 @@ func TestABackupFromMidDeploymentIsRestoredRotatedAndDeployedOver(t *testing.T) 
 			installation{data: t.TempDir()}.refuses(t, "is not the key that", "restore", backup, "--key-file", restored.key())
 
 			restored.configure(&s.Config)
+			s.Config.Lease = time.Second // on PostgreSQL a new process waits this long before it recovers anything
 			s.Restart(t)
 			snapshot := s.Settle(t, plan.StackID)
+			s.Config.Lease = 0
+			s.Restart(t)
 			assert.Equal(t, "stacks.interrupted", snapshot.Stack.StatusMessage.Code)
 			assert.Equal(t, 1, snapshot.Stack.Resources, "the journal had the first network")
 			require.Len(t, snapshot.InFlight, 1)
