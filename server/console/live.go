@@ -110,12 +110,21 @@ type renderedSnapshot struct {
 	picture string
 }
 
-// sendSnapshots renders a snapshot once for all who have the same language, rights and picture.
+// audience is all that a stack's rendered snapshot depends on.
+type audience struct {
+	lang            i18n.Lang
+	rights, picture string
+}
+
+// firstSnapshot is never the moment's own, which may be older than the page. Nor does it join one that was begun for
+// an earlier moment: if the stack then changed no more, the page would stay behind.
+func (c *Console) firstSnapshot(stackID string, m *stacks.Moment, who audience, render func() (renderedSnapshot, error)) (renderedSnapshot, error) {
+	first, err, _ := c.firstSnapshots.Do(fmt.Sprintf("%q %d %q", stackID, m.LastEvent, who), func() (any, error) { return render() })
+	return first.(renderedSnapshot), err
+}
+
+// sendSnapshots renders a snapshot once for each audience.
 func (c *Console) sendSnapshots(ctx context.Context, s *socket, stackID, picture string) error {
-	type audience struct {
-		lang            i18n.Lang
-		rights, picture string
-	}
 	rights, told := s.visit.Actor.Rights(), int64(-1)
 	render := func(ctx context.Context) (renderedSnapshot, error) {
 		return c.renderSnapshot(ctx, s.visit, stackID, picture)
@@ -124,11 +133,8 @@ func (c *Console) sendSnapshots(ctx context.Context, s *socket, stackID, picture
 		var snapshot renderedSnapshot
 		switch {
 		case told < 0:
-			// The moment's may be older than the page.
-			var first any
-			first, err, _ = c.firstSnapshots.Do(fmt.Sprintf("%q %q", stackID, audience{s.visit.Lang, rights, picture}),
-				func() (any, error) { return render(context.WithoutCancel(ctx)) })
-			snapshot = first.(renderedSnapshot)
+			snapshot, err = c.firstSnapshot(stackID, m, audience{s.visit.Lang, rights, picture},
+				func() (renderedSnapshot, error) { return render(context.WithoutCancel(ctx)) })
 		case told < m.LastEvent:
 			snapshot, err = stacks.Shared(m, audience{s.visit.Lang, rights, picture}, render)
 		default:
