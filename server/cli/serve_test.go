@@ -4,6 +4,7 @@ import (
 	"bufio"
 	"context"
 	"io"
+	"net/http"
 	"path/filepath"
 	"strings"
 	"testing"
@@ -11,6 +12,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"stackwright/server/cli"
+	"stackwright/server/testkit/pgtest"
 )
 
 func TestServeSaysWhereAMissingEngineGoes(t *testing.T) {
@@ -54,4 +56,30 @@ func TestWorkIsRefusedSettingsThatCouldNotWork(t *testing.T) {
 		require.Equal(t, 2, refused.status, line)
 		require.Contains(t, refused.stderr, says)
 	}
+}
+
+func TestAWorkerServesHealthAndNoConsole(t *testing.T) {
+	args := []string{"worker", "--offline", "--addr", "127.0.0.1:0", "--database", pgtest.Database(t), "--data", t.TempDir(), "--cache", t.TempDir()}
+	ctx, stop := context.WithCancel(t.Context())
+	defer stop()
+	printed, terminal := io.Pipe()
+	go func() {
+		cli.Run(ctx, args, terminal, terminal)
+		_ = terminal.Close()
+	}()
+	address, statuses := "", map[string]int{}
+	for lines := bufio.NewScanner(printed); lines.Scan(); {
+		if _, logged, found := strings.Cut(lines.Text(), " url="); found {
+			address = logged
+		} else if strings.Contains(lines.Text(), "worker is ready") {
+			for _, path := range []string{"/readyz", "/metrics", "/setup"} {
+				response, err := http.Get(address + path)
+				require.NoError(t, err)
+				require.NoError(t, response.Body.Close())
+				statuses[path] = response.StatusCode
+			}
+			stop()
+		}
+	}
+	require.Equal(t, map[string]int{"/readyz": http.StatusOK, "/metrics": http.StatusOK, "/setup": http.StatusNotFound}, statuses)
 }

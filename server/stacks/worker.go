@@ -242,7 +242,7 @@ func (j *job) problemOf(diagnostic engine.Diagnostic) problem.Problem {
 }
 
 func (j *job) close(session *execution.Session) {
-	if err := session.Close(); unlessGone(err) != nil {
+	if err := session.Close(); unlessGone(err) != nil && !errors.Is(err, errUnrenewed) {
 		j.log.Error("a run was not cleaned up", "run", j.run.ID, "error", j.masker.Text(err.Error()))
 	}
 }
