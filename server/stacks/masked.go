@@ -39,7 +39,7 @@ func (s *Service) maskedPlan(ctx context.Context, plan *store.Plan) ([]byte, err
 
 // reading loads what a run would work on, without taking it.
 func (s *Service) reading(ctx context.Context, run *store.Run) (*job, error) {
-	reader := &job{Service: s, db: s.db, run: run, masker: review.NewMasker()}
+	reader := &job{Service: s, db: s.db, tenure: &tenure{db: s.db}, run: run, masker: review.NewMasker()}
 	return reader, reader.load(ctx)
 }
 
