@@ -7,7 +7,11 @@ import (
 	"os"
 
 	"stackwright/server/upkeep"
+	"stackwright/store"
 )
+
+// RetiredKeySuffix is in the name of the file in which RotateKey leaves the old key.
+const RetiredKeySuffix = store.RetiredKeySuffix
 
 // Backup writes an installation's database to a new file. Servers may be running.
 func Backup(ctx context.Context, config Config, file string) error {

@@ -14,7 +14,11 @@ import (
 	"github.com/tink-crypto/tink-go/v2/keyset"
 )
 
+// RetiredKeySuffix and a key's ID, after the key file's name, name the copy that a rotation leaves of the old key.
+const RetiredKeySuffix = ".retired-"
+
 // RotateKey adds a new primary key to the key file, seals every value with it, and only then drops the old one.
+// A copy of the old one stays beside the file, as another database may have been given the same key.
 // Wherever it is killed the file opens everything, and a second call takes up the key that the first added.
 // alone must fail while another process uses the store. The count is of the values sealed anew.
 func (s *Store) RotateKey(ctx context.Context, keyFile string, alone func() error) (int, error) {
@@ -50,7 +54,7 @@ func (s *Store) RotateKey(ctx context.Context, keyFile string, alone func() erro
 			return count, err
 		}
 	}
-	return count, replaceKey(keyFile, keys)
+	return count, writeKey(keyFile, "", keys)
 }
 
 // addKey makes the store seal with a new key and open with both, unless the file has two already.
@@ -63,6 +67,9 @@ func (s *Store) addKey(keyFile string) (*keyset.Handle, error) {
 	if err != nil || keys.Len() > 1 {
 		return keys, err
 	}
+	if err := writeKey(keyFile, fmt.Sprint(RetiredKeySuffix, keys.KeysetInfo().GetPrimaryKeyId()), keys); err != nil {
+		return nil, err
+	}
 	manager := keyset.NewManagerFromHandle(keys)
 	id, err := manager.Add(aead.AES256GCMKeyTemplate())
 	if err != nil {
@@ -74,7 +81,7 @@ func (s *Store) addKey(keyFile string) (*keyset.Handle, error) {
 	if keys, err = manager.Handle(); err != nil {
 		return nil, err
 	}
-	if err := replaceKey(keyFile, keys); err != nil {
+	if err := writeKey(keyFile, "", keys); err != nil {
 		return nil, err
 	}
 	s.key, err = aead.New(keys)
@@ -110,8 +117,9 @@ func onlyPrimary(keys *keyset.Handle) (*keyset.Handle, error) {
 	return manager.Handle()
 }
 
-// replaceKey writes through a link and keeps the file's owner and mode, so that the server can read what root rotated.
-func replaceKey(keyFile string, keys *keyset.Handle) error {
+// writeKey replaces the key file or, with a suffix, writes one beside it. It writes through a link and keeps the key
+// file's owner and mode, so that the server can read what root rotated.
+func writeKey(keyFile, suffix string, keys *keyset.Handle) error {
 	path, err := filepath.EvalSymlinks(keyFile)
 	if err != nil {
 		return err
@@ -130,5 +138,5 @@ func replaceKey(keyFile string, keys *keyset.Handle) error {
 	if err := errors.Join(err, draft.Chown(int(owner.Uid), int(owner.Gid)), draft.Chmod(old.Mode()), draft.Close()); err != nil {
 		return fmt.Errorf("replace %s: %w", path, err)
 	}
-	return Publish(draft.Name(), path)
+	return Publish(draft.Name(), path+suffix)
 }

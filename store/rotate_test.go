@@ -110,3 +110,33 @@ func TestARotationThatIsCutShortLosesNothingAndIsTakenUp(t *testing.T) {
 	_, err = Open(ctx, dir)
 	assert.ErrorIs(t, err, ErrWrongKey)
 }
+
+func TestARotationLeavesTheOldKeyForAnotherDatabaseThatHasIt(t *testing.T) {
+	ctx, rotated := t.Context(), Location{Dir: t.TempDir()}
+	other := Location{Dir: t.TempDir(), KeyFile: rotated.KeyPath()}
+	db, err := OpenAt(ctx, other)
+	require.NoError(t, err)
+	require.NoError(t, db.Close())
+	db, err = OpenAt(ctx, rotated)
+	require.NoError(t, err)
+	for range 2 {
+		_, err = db.RotateKey(ctx, rotated.KeyPath(), func() error { return nil })
+		require.NoError(t, err)
+	}
+	require.NoError(t, db.Close())
+
+	retired, err := filepath.Glob(rotated.KeyPath() + RetiredKeySuffix + "*")
+	require.NoError(t, err)
+	require.Len(t, retired, 2, "a later rotation replaces no earlier copy")
+	opened := 0
+	for _, other.KeyFile = range retired {
+		info, err := os.Stat(other.KeyFile)
+		require.NoError(t, err)
+		assert.EqualValues(t, 0o600, info.Mode())
+		if db, err := OpenAt(ctx, other); err == nil {
+			opened++
+			require.NoError(t, db.Close())
+		}
+	}
+	assert.Equal(t, 1, opened)
+}

@@ -63,7 +63,7 @@ func rotateKeyCommand() *cobra.Command {
 		Use:   "rotate-key",
 		Short: "Encrypt everything with a new key, while no server runs",
 		Long: "Encrypt everything with a new key, and drop the old one. Stop every server first. If this is interrupted, run it again.\n\n" +
-			"Earlier backups open only with the old key: copy the key file first if you may need them.",
+			"Earlier backups open only with the old key, which is left beside the key file for you to move to a safe place.",
 		Args: cobra.NoArgs,
 		RunE: work(func(command *cobra.Command, _ []string) error {
 			count, err := server.RotateKey(command.Context(), config)
@@ -71,7 +71,9 @@ func rotateKeyCommand() *cobra.Command {
 				return err
 			}
 			_, err = fmt.Fprintf(command.OutOrStdout(), "Encrypted %d values with a new key. %s now holds that key alone.\n"+
-				"Copy it to every other server and worker, and make a new backup: earlier ones open only with the old key.\n", count, config.Location().KeyPath())
+				"Copy it to every other server and worker, and make a new backup: earlier ones open only with the old key.\n"+
+				"The old key is beside it, in a file named *%sID. Move that to a safe place once the server has started.\n",
+				count, config.Location().KeyPath(), server.RetiredKeySuffix)
 			return err
 		}),
 	}
