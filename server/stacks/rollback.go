@@ -99,9 +99,10 @@ func (s *Service) draftRollback(ctx context.Context, user model.Actor, stack *st
 }
 
 // prepareAutoRollback acts only on a plain failure. After a cancel or a crash a person decides.
-func (j *job) prepareAutoRollback(ctx context.Context, final *settlement) {
+// It fails only while the database is away, which is no reason to go without the rollback.
+func (j *job) prepareAutoRollback(ctx context.Context, final *settlement) error {
 	if j.run.Kind != deployRun || final.status != runFailed || (!j.stack.AutoRollback && !j.summary.RollsBack) {
-		return
+		return nil
 	}
 	skip := func(why problem.Message) {
 		for _, message := range []problem.Message{problem.Say("stacks.event.no_rollback"), why} {
@@ -110,7 +111,7 @@ func (j *job) prepareAutoRollback(ctx context.Context, final *settlement) {
 	}
 	if final.crashed || len(final.unsettled) > 0 {
 		skip(problem.Say("stacks.look_first"))
-		return
+		return nil
 	}
 	// A run that made its own plan has changed the stack since it was loaded.
 	stack, err := j.db.Stack(ctx, j.run.StackID)
@@ -118,9 +119,13 @@ func (j *job) prepareAutoRollback(ctx context.Context, final *settlement) {
 	if err == nil {
 		wanted, err = j.draftRollback(ctx, model.Actor{ID: j.plan.CreatedByID, Name: cmp.Or(j.run.StartedBy, stack.CreatedBy)}, stack, j.run)
 	}
+	if store.Unreachable(err) {
+		return err
+	}
 	if err != nil {
 		skip(j.explain(ctx, err))
-		return
+		return nil
 	}
 	final.rollback = &wanted
+	return nil
 }

@@ -110,8 +110,8 @@ func (j *job) conclude(ctx context.Context, result outcome) (final settlement, e
 	if final.report, err = j.reportFailure(ctx, known, final); err != nil {
 		return final, err
 	}
-	j.prepareAutoRollback(ctx, &final)
-	return final, nil
+	err = j.prepareAutoRollback(ctx, &final)
+	return final, err
 }
 
 func (j *job) storeChanges(ctx context.Context, tx *store.Store, final settlement) error {
