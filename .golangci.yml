@@ -20,7 +20,7 @@ linters:
       rules:
         store:
           list-mode: lax
-          files: ["${base-path}/store/**", "!$test"]
+          files: ["${base-path}/store/**", "!**/store/storetest/**", "!$test"]
           deny: [{ pkg: stackwright/, desc: the store imports nothing of ours }]
           allow: [stackwright/store]
         plain:
@@ -89,7 +89,7 @@ linters:
             - stackwright/static
         product:
           list-mode: lax
-          files: ["!$test", "!**/server/testkit/**", "!**/server/servertest/**"]
+          files: ["!$test", "!**/server/testkit/**", "!**/server/servertest/**", "!**/store/storetest/**"]
           deny: [{ pkg: stackwright/server/testkit, desc: only tests use the test kit }]
   exclusions:
     generated: lax

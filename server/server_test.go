@@ -43,3 +43,10 @@ func TestASecondServerIsKeptOffTheDataFolder(t *testing.T) {
 	_, err := server.Start(t.Context(), s.Config)
 	assert.ErrorContains(t, err, "another Stackwright is using")
 }
+
+func must[Value any](value Value, err error) Value {
+	if err != nil {
+		panic(err)
+	}
+	return value
+}
