@@ -249,6 +249,23 @@ func TestAProviderThatDoesNotStart(t *testing.T) {
 	}
 }
 
+func TestAProviderThatHasStartedBeforeStartsBesideTheEngine(t *testing.T) {
+	t.Parallel()
+	source, path := realProvider(t, "random")
+	broken := filepath.Join(t.TempDir(), "broken")
+	wrapper := script(t, fmt.Sprintf(`[ ! -e '%s' ] || exit 3; exec '%s'`, broken, path))
+	options := gateway.Options{Providers: []gateway.Provider{{Source: source, Launcher: gateway.External(wrapper)}}, Journal: &enginetest.Journal{}}
+	const config = `resource "random_id" "a" { byte_length = 4 }`
+	require.NoError(t, open(t, config, options).gateway.Close())
+	require.NoError(t, open(t, config, options).deploy())
+
+	require.NoError(t, os.WriteFile(broken, nil, 0o600))
+	require.Contains(t, firstError(t, open(t, config, options).deploy()), "exited with status 3")
+	options.Dir = t.TempDir()
+	_, err := gateway.Start(t.Context(), options)
+	require.True(t, problem.Is(err, problem.Unavailable), "once it has failed, it is waited for again")
+}
+
 const chain = `
 resource "toy_thing" "a" { name = "a" }
 resource "toy_thing" "b" {

@@ -3,6 +3,7 @@ package gateway
 import (
 	"context"
 	"crypto/sha256"
+	"errors"
 	"fmt"
 	"net"
 	"os"
@@ -30,6 +31,9 @@ type proxy struct {
 	schemas  *schemas
 	// first answers the calls that need no configuration, and becomes the instance of the first one.
 	first *instance
+	// launched is closed once first and schemas are set, or else launchErr is.
+	launched  chan struct{}
+	launchErr error
 
 	mu             sync.Mutex
 	configurations map[[sha256.Size]byte]*configuration
@@ -51,17 +55,14 @@ func newProxy(gateway *Gateway, provider Provider, socketStem string) *proxy {
 		addresses[fmt.Sprintf("%s-%d.sock", socketStem, i)] = address
 	}
 	return &proxy{
-		Provider: provider, gateway: gateway, addresses: addresses,
+		Provider: provider, gateway: gateway, addresses: addresses, launched: make(chan struct{}),
 		configurations: map[[sha256.Size]byte]*configuration{},
 	}
 }
 
 func (p *proxy) start(ctx context.Context) error {
-	if err := p.launchFirst(ctx); err != nil {
-		if ctx.Err() != nil {
-			return context.Cause(ctx)
-		}
-		return problem.Refuse(problem.Unavailable, "engine.provider.start_failed", "provider", p.Source, "reason", err.Error())
+	if err := p.learnProtocol(ctx); err != nil {
+		return err
 	}
 	p.server = grpc.NewServer(
 		grpc.ForceServerCodecV2(passthrough{}), grpc.UnknownServiceHandler(p.handle), grpc.StatsHandler(sessions{}),
@@ -80,12 +81,41 @@ func (p *proxy) start(ctx context.Context) error {
 	return nil
 }
 
-func (p *proxy) launchFirst(ctx context.Context) (err error) {
-	if p.first, err = p.launch(ctx); err != nil {
-		return err
+// learnProtocol begins the launch. The engine needs only the protocol, so where that is known the two start side by side.
+func (p *proxy) learnProtocol(ctx context.Context) error {
+	var known bool
+	if p.protocol, known = knownProtocol(p.Launcher); known {
+		go p.launchFirst(p.gateway.alive)
+		return nil
 	}
-	p.protocol = p.first.protocol
-	reply, err := p.first.call(ctx, p.protocol.schema, nil)
+	switch p.launchFirst(ctx); {
+	case p.launchErr == nil:
+		p.protocol = p.first.protocol
+		return nil
+	case ctx.Err() != nil:
+		return context.Cause(ctx)
+	}
+	return problem.Refuse(problem.Unavailable, "engine.provider.start_failed", "provider", p.Source, "reason", p.launchErr.Error())
+}
+
+func (p *proxy) launchFirst(ctx context.Context) {
+	defer close(p.launched)
+	if p.first, p.launchErr = p.launch(ctx); p.launchErr == nil {
+		p.launchErr = p.readSchemas(ctx)
+	}
+	if p.launchErr != nil {
+		forgetProtocol(p.Launcher)
+	} else {
+		rememberProtocol(p.Launcher, p.first.protocol)
+	}
+}
+
+func (p *proxy) readSchemas(ctx context.Context) (err error) {
+	defer recoverAs("the gateway", &err)
+	if expected := p.protocol.version; expected != 0 && expected != p.first.protocol.version {
+		return errors.New("its program has been replaced by one of another protocol: try again")
+	}
+	reply, err := p.first.call(ctx, p.first.protocol.schema, nil)
 	if err != nil {
 		return err
 	}
@@ -105,7 +135,7 @@ func (p *proxy) stop() {
 	if p.server != nil {
 		p.server.Stop() // waits for the handlers, so nothing is launched after it
 	}
-	if p.first != nil {
+	if <-p.launched; p.first != nil {
 		p.first.close()
 	}
 	for _, other := range p.others {
@@ -121,6 +151,9 @@ func (p *proxy) handle(_ any, stream grpc.ServerStream) (err error) {
 	if !ok {
 		// The plugin system's own services, such as Shutdown, are not the engine's to use.
 		return status.Error(codes.Unimplemented, "not a provider call")
+	}
+	if <-p.launched; p.launchErr != nil {
+		return status.Errorf(codes.FailedPrecondition, "the provider did not start: %v", p.launchErr)
 	}
 	var request message
 	if err := stream.RecvMsg(&request); err != nil {
