@@ -1,1 +1,1 @@
-import"./chunks/designer-chunk-QPFMJJ34.js";
+import"./chunks/designer-chunk-PMOAW5NJ.js";

@@ -1,1 +1,1 @@
-import"./chunks/editor-chunk-HDR7OTND.js";
+import"./chunks/editor-chunk-7OFMLEPJ.js";

@@ -1,1 +1,1 @@
-import"./chunks/policy-chunk-I6KDHRLD.js";
+import"./chunks/policy-chunk-DNBU6RF6.js";

@@ -1,1 +1,1 @@
-import"./chunks/viewer-chunk-WIEF4H2O.js";
+import"./chunks/viewer-chunk-FYNABX6R.js";

@@ -1,1 +1,0 @@
-import{a as o,b as r,c as m}from"./designer-chunk-N6BODMOB.js";import"./designer-chunk-ZGUCDGL2.js";import"./designer-chunk-BUFZP3DF.js";import"./designer-chunk-QPFMJJ34.js";export{r as conflictsIn,o as mergeFiles,m as resolved};
