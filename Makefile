@@ -53,9 +53,9 @@ lint: tools
 test-web: tools
 	npm run --silent test
 
-# golangci-lint has run vet already. The store and the services are tested on SQLite, then on PostgreSQL.
+# golangci-lint has run vet already. The store and the services are tested on SQLite, then on PostgreSQL. The longest go first.
 test-go: tools
-	go test -vet=off -timeout 15m -exec "sh '$(CURDIR)/.ci/both-databases.sh'" ./...
+	go test -vet=off -timeout 15m -exec "sh '$(CURDIR)/.ci/both-databases.sh'" ./server/stacks ./server/cli ./...
 
 ## The Go tests under the race detector, which needs a build of its own and triples their time.
 test-race: tools

@@ -74,7 +74,7 @@ func (c *cluster) assertWhole(t *testing.T, plan model.PlanDetail, viewers ...fu
 		for i, event := range events {
 			assert.EqualValues(t, i+1, event.Number)
 			if event.Address != "" {
-				counts[string(event.Type)]++
+				counts[event.Type]++
 			}
 		}
 		assert.Equal(t, map[string]int{"CREATION_IN_PROGRESS": chainLength, "CREATION_COMPLETE": chainLength}, counts)

@@ -10,6 +10,9 @@ import (
 
 func TestATransactionThatRunsOutOfRoomLeavesNothing(t *testing.T) {
 	db, ctx := openWithRun(t, t.TempDir()), t.Context()
+	if db.Shared() {
+		t.Skip("only SQLite goes on with a transaction after running out of room")
+	}
 	lease, err := db.TakeLease(ctx, "run", 0)
 	require.NoError(t, err)
 	require.NoError(t, db.AppendJournal(ctx, lease, 1, [][]byte{[]byte("made")}))

@@ -70,6 +70,9 @@ func sealEverywhere(t *testing.T, db *Store) {
 func TestARotationThatIsCutShortLosesNothingAndIsTakenUp(t *testing.T) {
 	ctx, dir := t.Context(), t.TempDir()
 	db, keyFile, alone := openWithRun(t, dir), filepath.Join(dir, KeyFile), func() error { return nil }
+	if db.Shared() {
+		t.Skip("the rotation is cut short by a trigger in SQLite's dialect")
+	}
 	sealEverywhere(t, db)
 	filled := map[string]bool{}
 	total, err := db.eachSealed(ctx, func(batch []sealedValue) error { filled[batch[0].name()] = true; return nil })

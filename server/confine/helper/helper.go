@@ -5,6 +5,6 @@
 // few milliseconds, where the whole server's initialisers take fifty.
 package helper
 
-// Variable, in the environment, makes the program a helper. Its arguments are then the real program's
+// Variable makes the program a helper when it is in the environment. Its arguments are then the real program's
 // path and arguments, and its file 3 is the ruleset.
 const Variable = "STACKWRIGHT_CONFINE_HELPER"
