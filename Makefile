@@ -5,7 +5,7 @@ export PATH := $(TOOLS)/conda/bin:$(TOOLS)/bin:$(PATH)
 BINARY := $(TOOLS)/bin/stackwright
 MICROMAMBA := $(shell command -v micromamba)
 
-.PHONY: run build test prepare generate tools lint check-generated test-go test-race test-web test-browser soak released-data bench screenshots
+.PHONY: run build test test-long prepare generate tools lint check-generated test-go test-race test-web test-browser soak released-data bench screenshots
 
 ## Start the console. Pass flags in ARGS.
 run: build
@@ -21,6 +21,10 @@ build:
 test: export GOGC := 400
 test: export GOFLAGS += "-gcflags=all=-l -dwarf=false" -gcflags=std=-dwarf=false "-gcflags=stackwright/views=-N -l -dwarf=false"
 test: prepare check-generated lint test-web test-go test-browser
+
+## `make test`, with the longer browser tests and the rehearsal of the third-party corpus.
+test-long:
+	LONG_TESTS=1 $(MAKE) --no-print-directory test
 
 # Downloading and compiling overlap.
 prepare:
@@ -78,7 +82,7 @@ bench: tools build
 
 ## Retake the pictures in docs/images.
 screenshots: tools build
-	UPDATE_SCREENSHOTS=1 npm run --silent test:browser -- screenshots journeys
+	LONG_TESTS=1 UPDATE_SCREENSHOTS=1 npm run --silent test:browser -- screenshots journeys
 
 ## Keep a data folder of this release, which every later release must open and deploy over. RELEASE names it.
 released-data: tools

@@ -1,8 +1,12 @@
 import { defineConfig } from "@playwright/test";
 import { findProgram } from "./e2e/programs";
 
+// `make test` has no time for these on a new machine: `make test-long` runs them.
+const long = /\/(accessibility|screenshots|newcomer|workloads|designer-(teamwork|viewer|keyboard))\.spec\.ts$/;
+
 export default defineConfig({
   testDir: "e2e",
+  testIgnore: process.env.LONG_TESTS ? [] : [long],
   outputDir: process.env.PLAYWRIGHT_OUTPUT ?? "test-results",
   workers: 2,
   // A test that needs its second try is reported as flaky.

@@ -142,6 +142,7 @@ func schemaFor(t *testing.T, folders []string) string {
 }
 
 func TestTheHCLCorpusRehearses(t *testing.T) {
+	testkit.Long(t)
 	t.Parallel()
 	folders, err := filepath.Glob(filepath.Join(testkit.Shared(t, "corpus/hcl"), "*"))
 	require.NoError(t, err)

@@ -106,11 +106,13 @@ func TestEveryExampleRehearses(t *testing.T) {
 }
 
 func TestTheCorpusRehearses(t *testing.T) {
+	testkit.Long(t)
 	t.Parallel()
 	rehearseAll(t, filepath.Join(testkit.Shared(t, "corpus/aos"), "*.yaml"))
 }
 
 func TestTheCorpusRehearsesOnTheProvidersWholeSchema(t *testing.T) {
+	testkit.Long(t)
 	t.Parallel()
 	rehearseAll(t, filepath.Join(testkit.Shared(t, "corpus/aos"), "iaas.yaml"), "--schema", testkit.Shared(t, "schemas/huaweicloud.json.gz"))
 }

@@ -72,6 +72,14 @@ func FirstPassOnly(tb testing.TB) {
 	}
 }
 
+// Long leaves a test to `make test-long`, as `make test` has no time for it on a new machine.
+func Long(tb testing.TB) {
+	tb.Helper()
+	if os.Getenv("LONG_TESTS") == "" {
+		tb.Skip("it is long: run `make test-long`")
+	}
+}
+
 // Landlock skips the test on a kernel without it. That holds in CI too, as no tool can supply it.
 func Landlock(tb testing.TB) {
 	tb.Helper()
