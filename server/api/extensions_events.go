@@ -23,8 +23,6 @@ const (
 	eventStreamType = "text/event-stream"
 	heartbeat       = 5 * time.Second
 	writeTimeout    = 30 * time.Second
-	// summaryPause lets events gather, so that a busy stack is not summed up for each one.
-	summaryPause = 100 * time.Millisecond
 )
 
 // errStreamOver ends a stream that has nothing more to say, or nobody to say it to.
@@ -136,7 +134,6 @@ func (s *eventStream) sendSummary(snapshot model.Snapshot) error {
 		}
 		return errStreamOver
 	}
-	defer time.Sleep(summaryPause)
 	return s.tell(appendFrame(nil, wire.StreamStack, summary))
 }
 

@@ -22,7 +22,7 @@ var deployFigures = []figure{
 	}},
 	{"deploy-data-1000", func(ctx context.Context, b *bench) (float64, string, error) {
 		config := resources(b.size(1000, 50), "resource \"terraform_data\" \"r%[1]d\" { input = \"value %[1]d\" }\n")
-		took, err := b.deploy(ctx, 5, config, nil, engine.CollectorSettings())
+		took, err := b.deploy(ctx, 11, config, nil, engine.CollectorSettings())
 		if err != nil {
 			return 0, "", err
 		}

@@ -160,7 +160,7 @@ func (w *Workspace) environment() []string {
 
 // CollectorSettings are the part of the engine's environment that tunes its garbage collector.
 // The engine is short-lived and allocates much, so they trade memory for time, up to a point.
-func CollectorSettings() []string { return []string{"GOGC=400", "GOMEMLIMIT=2GiB"} }
+func CollectorSettings() []string { return []string{"GOGC=800", "GOMEMLIMIT=2GiB"} }
 
 func outputPath(dir, command string) string { return filepath.Join(dir, command+".out") }
 

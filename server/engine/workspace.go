@@ -1,7 +1,10 @@
 package engine
 
 import (
+	"bytes"
+	"cmp"
 	"context"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"os"
@@ -149,7 +152,7 @@ type Plan struct {
 	Saved []byte
 	// JSON is the output of `tofu show -json`, which recovery takes.
 	JSON []byte
-	// Detail is JSON, parsed.
+	// Detail is what ParsePlan reads of JSON.
 	Detail *tfjson.Plan
 }
 
@@ -183,11 +186,20 @@ func (w *Workspace) Plan(ctx context.Context, options PlanOptions) (*Plan, error
 	return &plan, nil
 }
 
-// ParsePlan reads a Plan's JSON. Numbers in resource values are json.Number, so that none loses digits.
+// ParsePlan reads the changes, the drift and the outputs in a Plan's JSON, and skips the rest, which is most of it.
+// Numbers in resource values are json.Number, so that none loses digits.
 func ParsePlan(content []byte) (*tfjson.Plan, error) {
-	plan := &tfjson.Plan{}
-	plan.UseJSONNumber(true)
-	if err := plan.UnmarshalJSON(content); err != nil {
+	var read struct {
+		Format  string                    `json:"format_version"`
+		Changes []*tfjson.ResourceChange  `json:"resource_changes"`
+		Drift   []*tfjson.ResourceChange  `json:"resource_drift"`
+		Outputs map[string]*tfjson.Change `json:"output_changes"`
+	}
+	decoder := json.NewDecoder(bytes.NewReader(content))
+	decoder.UseNumber()
+	err := decoder.Decode(&read)
+	plan := &tfjson.Plan{FormatVersion: read.Format, ResourceChanges: read.Changes, ResourceDrift: read.Drift, OutputChanges: read.Outputs}
+	if err = cmp.Or(err, plan.Validate()); err != nil {
 		return nil, fmt.Errorf("read the plan: %w", err)
 	}
 	return plan, nil

@@ -1,11 +1,14 @@
 package stacks
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
 	"slices"
 	"sync"
+
+	"golang.org/x/sync/errgroup"
 
 	"stackwright/server/diagram"
 	"stackwright/server/engine"
@@ -78,9 +81,16 @@ func (j *job) planAndReview(ctx context.Context) (made madePlan, err error) {
 	}
 	j.artifact.Saved, j.artifact.JSON = planned.Saved, planned.JSON
 	problems = made.Problems
-	if made, err = persisting(ctx, j.tenure, func() (madePlan, error) { return j.review(ctx, planned, kept, problems) }); err == nil {
-		made.masked, err = j.maskPlan()
-	}
+	// The engine is idle until both are done, so they run side by side.
+	var masked []byte
+	var masking errgroup.Group
+	masking.Go(func() (err error) {
+		masked, err = j.maskPlan()
+		return err
+	})
+	made, err = persisting(ctx, j.tenure, func() (madePlan, error) { return j.review(ctx, planned, kept, problems) })
+	err = cmp.Or(err, masking.Wait())
+	made.masked = masked
 	return made, err
 }
 

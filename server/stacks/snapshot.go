@@ -15,13 +15,24 @@ import (
 
 // Snapshot returns a stack with its progress and the marks for its diagram, all as of one event.
 func (s *Service) Snapshot(ctx context.Context, actor model.Actor, stackID string) (model.Snapshot, error) {
+	return s.snapshot(ctx, actor, stackID, livePicture)
+}
+
+// noPicture spares a reader who draws nothing the diagram and the resources, which grow with the stack.
+func noPicture(context.Context, *store.Store, *store.Stack) (markedPicture, error) {
+	return markedPicture{}, nil
+}
+
+func (s *Service) snapshot(ctx context.Context, actor model.Actor, stackID string,
+	picture func(context.Context, *store.Store, *store.Stack) (markedPicture, error),
+) (model.Snapshot, error) {
 	var snapshot model.Snapshot
 	err := s.db.Consistently(ctx, func(view *store.Store) error {
 		stack, err := stackFor(ctx, view, actor, stackID, auth.MayView)
 		if err != nil {
 			return err
 		}
-		shown, err := livePicture(ctx, view, stack)
+		shown, err := picture(ctx, view, stack)
 		if err != nil {
 			return err
 		}
