@@ -19,6 +19,7 @@ build:
 
 ## Everything that CI runs. On a new machine most of its time goes to compiling, which these settings shorten.
 test: export GOGC := 400
+test: export CGO_CFLAGS := -O1
 test: export GOFLAGS += "-gcflags=all=-l -dwarf=false" -gcflags=std=-dwarf=false "-gcflags=stackwright/views=-N -l -dwarf=false"
 test: prepare check-generated lint test-web test-go test-browser
 

@@ -60,7 +60,7 @@ if have micromamba && [ "$(id -u)" = 0 ] && [ ! -x "$tools/postgresql/bin/pg_ctl
 	ln -sfn "$elsewhere/conda" "$tools/postgresql"
 fi
 
-if [ -z "${CHROMIUM:-}" ] && ! have chromium; then
+if [ -z "${CHROMIUM:-}" ] && ! have chromium-headless-shell && ! have chromium; then
 	have apt-get || { echo "The browser tests need Chromium: put it on PATH, or name it in CHROMIUM." >&2; exit 1; }
-	from_debian chromium fonts-noto-cjk
+	from_debian chromium-headless-shell fonts-noto-cjk || from_debian chromium fonts-noto-cjk
 fi

@@ -22,7 +22,14 @@ export default defineConfig({
     actionTimeout: 45_000,
     screenshot: "only-on-failure",
     launchOptions: {
-      executablePath: findProgram("CHROMIUM", "chromium", "chromium-browser", "google-chrome"),
+      // The headless shell is the same engine without the browser's own windows, and takes a third less time.
+      executablePath: findProgram(
+        "CHROMIUM",
+        "chromium-headless-shell",
+        "chromium",
+        "chromium-browser",
+        "google-chrome",
+      ),
       args: [
         "--disable-gpu",
         "--disable-quic",
