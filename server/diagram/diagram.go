@@ -44,6 +44,10 @@ type Node struct {
 	Container bool `json:"container,omitempty"`
 	// Policy marks a node that applies to others. Its edges of the kind PolicyLink lead to them.
 	Policy bool `json:"policy,omitempty"`
+	// Group marks a Policy that only gathers its members.
+	Group bool `json:"group,omitempty"`
+	// Undeployable marks a node that is valid, but that a plan refuses.
+	Undeployable bool `json:"undeployable,omitempty"`
 	// Unknown marks a placeholder for a type that is not in the catalog.
 	Unknown bool `json:"unknown,omitempty"`
 	// Placed says that the template itself gave the position; otherwise Layout chose it.
@@ -98,6 +102,8 @@ type Edge struct {
 	Kind EdgeKind `json:"kind"`
 	// Property is the dotted path that carries a property link, without list indices.
 	Property string `json:"property,omitempty"`
+	// Matched marks the edge of a requirement that names no node, and that the reader has found one for.
+	Matched bool `json:"matched,omitempty"`
 }
 
 // State is what a plan or a deployment says about a node.

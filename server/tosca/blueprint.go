@@ -15,7 +15,9 @@ import (
 // Blueprint is a parsed template. Its lists are in file order. It is not changed after Parse and may be shared.
 type Blueprint struct {
 	// File is the name that problems carry.
-	File        string
+	File string
+	// Version is the tosca_definitions_version.
+	Version     string
 	Description problem.Text
 	Inputs      []*Input
 	Conditions  []*Condition
@@ -35,6 +37,14 @@ type Blueprint struct {
 	order      []*Node
 	problems   problem.List
 	whiteLabel bool
+	// metadata is the top-level map of a standard blueprint, or nil.
+	metadata *Value
+	// palette is nil for AOS.
+	palette        func() []*NodeType
+	importsCatalog bool
+	catalogPrefix  string
+	undeployable   problem.List
+	profile        string
 
 	source Source
 	// values and text are what the file weighs, which each nested use of it costs again.
@@ -55,6 +65,27 @@ func (b *Blueprint) Order() []*Node { return b.order }
 
 // Problems returns what Parse reported. The caller must not change it.
 func (b *Blueprint) Problems() problem.List { return b.problems }
+
+// Palette lists the node and policy types of a standard blueprint: its own, the imported and the normative ones,
+// without the catalog's. It is nil for AOS.
+func (b *Blueprint) Palette() []*NodeType {
+	if b.palette == nil {
+		return nil
+	}
+	return b.palette()
+}
+
+// ImportsCatalog reports whether a standard blueprint imports CatalogProfile, and what it then writes
+// before a type's name, such as "sw:".
+func (b *Blueprint) ImportsCatalog() (prefix string, imported bool) {
+	return b.catalogPrefix, b.importsCatalog
+}
+
+// Profile is the name under which the file offers its types: profile in 2.0, namespace in 1.x. It may be "".
+func (b *Blueprint) Profile() string { return b.profile }
+
+// Undeployable lists, as errors, what is valid but cannot be deployed here. Problems has the same as warnings.
+func (b *Blueprint) Undeployable() problem.List { return b.undeployable }
 
 // Placement is a node's box in canvas pixels. X and Y are absolute, also inside a container.
 // Width and Height are 0 when the text gives a position alone.
@@ -80,6 +111,10 @@ type Node struct {
 	Type *NodeType
 	// Policy says that it stands under policies, and applies to its Targets.
 	Policy bool
+	// Group says that it stands under groups. It is also a Policy, whose Targets are its members.
+	Group bool
+	// Undeployable says that the blueprint's Undeployable problems name the node.
+	Undeployable bool
 	// File is the text that the node stands in.
 	File string
 	// Parent is the nested stack or the batch that the node is a member of, in an Evaluator's blueprint.
@@ -98,9 +133,11 @@ type Node struct {
 	requirements []requirement
 	targets      []*Value
 	writtenID    *Value
-	reads        []inputRead
-	nested       *Blueprint
-	items        []*batchItem
+	// metadata is the map that a standard blueprint writes in the node itself, or nil. A copy does not inherit it.
+	metadata *Value
+	reads    []inputRead
+	nested   *Blueprint
+	items    []*batchItem
 
 	// The rest is set in an Evaluator's blueprint only. opened says that a composite's members could be decided.
 	scope, inner *scope
@@ -121,6 +158,8 @@ type Link struct {
 	Contained bool
 	// Implied links come of nesting, and are not in the text. With no Property they only order the nodes.
 	Implied bool
+	// Matched links fulfil a requirement that names no node. They are drawn, but their target is not in the text.
+	Matched bool
 	Range   problem.Range
 }
 

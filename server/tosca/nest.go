@@ -21,9 +21,10 @@ const mostTemplates = 500
 
 // family is a blueprint and all that it nests. Each is parsed once, however often it is nested.
 type family struct {
-	limits  Limits
-	types   Types
-	library Library
+	limits   Limits
+	types    Types
+	library  Library
+	profiles Profiles
 	// found remembers what each templateId led to, and parsed each source.
 	found  map[string]nestable
 	parsed map[string]*Blueprint

@@ -52,11 +52,51 @@ type NodeType struct {
 	// number from 1 that makes the string differ from the same property of every other node of the type.
 	Starter *Value `json:"starter" yaml:"starter"`
 
+	// Source says where a type of standard TOSCA is defined: NormativeSource, OwnSource, or an import's file or profile.
+	Source string `json:"source,omitempty" yaml:"-"`
+	// Ancestors are the types that this one derives from, the nearest first.
+	Ancestors    []string      `json:"ancestors,omitempty" yaml:"-"`
+	Capabilities []*Capability `json:"capabilities,omitempty" yaml:"-"`
+	Interfaces   []*Interface  `json:"interfaces,omitempty" yaml:"-"`
+	// Policy marks a policy type of standard TOSCA, which applies to any node when AppliesTo is empty.
+	Policy bool `json:"policy,omitempty" yaml:"-"`
+
 	// Detail lists the paths of the properties that make up Node.Detail.
 	Detail []string `json:"-" yaml:"detail"`
 	// Count names the property that says how many resources a node stands for.
 	Count string `json:"-" yaml:"count"`
 	Rules []Rule `json:"-" yaml:"rules"`
+}
+
+// The sources of a type that are not imports.
+const (
+	NormativeSource = "normative"
+	OwnSource       = "own"
+)
+
+// Capability is what a node offers to the requirements of others.
+type Capability struct {
+	Name string `json:"name"`
+	// Types are the capability's type and then its ancestors.
+	Types []string `json:"types"`
+	// ValidSources, if there are any, are the node types that may require it.
+	ValidSources []string    `json:"validSources,omitempty"`
+	Properties   []*Property `json:"properties,omitempty"`
+	// Most is how many requirements it can fulfil, or 0 for any number.
+	Most int `json:"most,omitempty"`
+}
+
+// Interface is a named set of operations.
+type Interface struct {
+	Name       string           `json:"name"`
+	Operations []*OperationType `json:"operations"`
+}
+
+// OperationType describes an operation. Implementation is the script that the type gives it, if any.
+type OperationType struct {
+	Name           string       `json:"name"`
+	Help           problem.Text `json:"help,omitzero"`
+	Implementation string       `json:"implementation,omitempty"`
 }
 
 // Type is the type of a property or an input.
@@ -115,6 +155,8 @@ type Property struct {
 	Unmapped bool `json:"unmapped,omitempty" yaml:"unmapped"`
 	// DataType names the shared definition that an object's Properties came from, such as VPC.BandWidth.
 	DataType string `json:"dataType,omitempty" yaml:"dataType"`
+	// Units are those that a number with a unit, such as "10 GB", may be written in.
+	Units []string `json:"units,omitempty" yaml:"-"`
 	// Open says that an object may have other fields, so that an unknown one is only a warning.
 	Open bool `json:"open,omitempty" yaml:"open"`
 	// Properties are an object's fields.
@@ -150,6 +192,13 @@ type LinkType struct {
 	// lacks, with "{{name}}" for the target's name. Copy fills dotted paths in it from paths in the target's properties.
 	Item *Value            `json:"item,omitempty" yaml:"item"`
 	Copy map[string]string `json:"copy,omitempty" yaml:"copy"`
+
+	// A requirement of standard TOSCA has its name as Property, and no Slot. Capability and Relationship are type names.
+	Capability   string `json:"capability,omitempty" yaml:"-"`
+	Relationship string `json:"relationship,omitempty" yaml:"-"`
+	// Least and Most say how often a node has the requirement. Most is 0 for no bound.
+	Least int `json:"least,omitempty" yaml:"-"`
+	Most  int `json:"most,omitempty" yaml:"-"`
 }
 
 // Rule is a check across properties, or across linked nodes. Kinds and their operands are listed in rules.go.
@@ -168,7 +217,7 @@ type Rule struct {
 }
 
 // IsPolicy reports whether the type belongs under policies.
-func (t *NodeType) IsPolicy() bool { return len(t.AppliesTo) > 0 }
+func (t *NodeType) IsPolicy() bool { return t.Policy || len(t.AppliesTo) > 0 }
 
 // Property returns the property at a dotted path without list indices, or nil.
 func (t *NodeType) Property(path string) *Property {

@@ -21,7 +21,12 @@ func ParseWithin(limits Limits, fileName string, content []byte, types Types) (*
 
 // ParseSource is ParseWithin for a blueprint that may name files of its package, and nest templates of a library.
 func ParseSource(limits Limits, source Source, types Types, library Library) (*Blueprint, problem.List) {
-	f := &family{limits: limits, types: types, library: library, found: map[string]nestable{}, parsed: map[string]*Blueprint{}}
+	return ParseWithProfiles(limits, source, types, library, nil)
+}
+
+// ParseWithProfiles is ParseSource for a blueprint that may import uploaded profiles.
+func ParseWithProfiles(limits Limits, source Source, types Types, library Library, profiles Profiles) (*Blueprint, problem.List) {
+	f := &family{limits: limits, types: types, library: library, profiles: profiles, found: map[string]nestable{}, parsed: map[string]*Blueprint{}}
 	b, problems := f.parse(source)
 	if b != nil {
 		b.references, b.versions = f.references, f.versions

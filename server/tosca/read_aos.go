@@ -72,6 +72,7 @@ func (r *aosReader) read(root *Value) {
 // readVersion reports whether the rest is worth reading: another dialect would only give a page of echoes.
 func (r *aosReader) readVersion(version *Value, start problem.Range) bool {
 	hint := problem.Say("tosca.hint.version", "version", AOSVersion)
+	r.blueprint.Version = version.Display()
 	switch {
 	case version.IsEmpty():
 		r.fail(start, problem.Say("tosca.no_version"), hint)

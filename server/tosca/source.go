@@ -44,6 +44,17 @@ type Reference struct {
 // Library finds a version by its id, or by its template's name or id and its number, where 0 is the latest.
 type Library func(Reference) (Source, *problem.Refusal)
 
+// Profiles finds an uploaded profile by the name that an import gives.
+type Profiles func(name string) (Source, *problem.Refusal)
+
+// The profiles that are built in.
+const (
+	// CatalogProfile has the types of the catalog, of added providers and of private modules.
+	CatalogProfile = "stackwright.catalog"
+	// SimpleProfile has the Simple Profile's normative types, for TOSCA 2.0.
+	SimpleProfile = "org.oasis-open.simple:2.0"
+)
+
 // beside reads what a path leads to from the blueprint's folder, or else says why it cannot.
 func (s Source) beside(name *Value) (found Source, fault, hint problem.Message) {
 	written := strings.ReplaceAll(name.Text, `\`, "/")
