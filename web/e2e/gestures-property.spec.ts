@@ -55,8 +55,11 @@ function dressed(text: string, asJson: boolean): string {
   const source = new Source(text);
   if (asJson) return `${JSON.stringify(source.root?.toJSON(), null, 2)}\n`;
   const splices = ownersIn(source.value).flatMap((owner, index) => {
-    const { from } = source.locate(pathOf(owner));
-    const [start, end] = [lineStart(text, from), lineEnd(text, source.locate([...pathOf(owner), "type"]).from)];
+    const { from } = source.locate(pathOf(source.value, owner));
+    const [start, end] = [
+      lineStart(text, from),
+      lineEnd(text, source.locate([...pathOf(source.value, owner), "type"]).from),
+    ];
     return [
       { from: start, to: start, insert: `${text.slice(start, from)}# above ${index} 注释\n` },
       { from: end, to: end, insert: ` # inside ${index}` },
@@ -185,7 +188,9 @@ test("random gestures keep the text readable, true to the canvas, commented and 
       const drawn = completed(analysis.diagram);
       const placed = new Set(drawn.nodes.filter((node) => node.placed).map((node) => node.id));
       const deleted = diagram.nodes.filter(({ id }) => !design.diagram.nodes.some((node) => node.id === id));
-      const spans = deleted.map((node) => source.locate(pathOf(node))).toSorted((a, b) => a.from - b.from);
+      const spans = deleted
+        .map((node) => source.locate(pathOf(source.value, node)))
+        .toSorted((a, b) => a.from - b.from);
       const outside = applySplices(
         source.text,
         spans.map(({ from, to }) => ({ from, to: lineEnd(source.text, to - 1), insert: "" })),

@@ -19,6 +19,10 @@ export interface DiagramNode {
   container?: boolean;
   /** It stands under `policies` in the text, and its edges lead to its targets. */
   policy?: boolean;
+  /** A policy that stands under `groups`. Its edges lead to its members. */
+  group?: boolean;
+  /** It is valid, but a plan would refuse it. */
+  undeployable?: boolean;
   unknown?: boolean;
   placed?: boolean;
   box: Box;
@@ -47,6 +51,8 @@ export interface DiagramEdge {
   to: string;
   kind: "property" | "dependency" | "policy";
   property?: string;
+  /** The server chose its target, which the text does not name. */
+  matched?: boolean;
   /** Set in the browser, on an edge that stands for those of hidden nodes. */
   bundled?: boolean;
 }

@@ -22,6 +22,10 @@ export interface Property {
   secret?: boolean;
   multiline?: boolean;
   unmapped?: boolean;
+  /** The name of the data type that it is of. */
+  dataType?: string;
+  /** The units of a scalar, which is written as a string. */
+  units?: string[];
   properties?: Property[];
   item?: Property;
 }
@@ -40,6 +44,28 @@ export interface LinkType {
   item?: Value;
   /** Dotted paths in that item, each with the path in the target's properties that fills it. */
   copy?: Record<string, string>;
+  /** The rest is of a standard requirement, which has no slot: the types that it asks for, and how often. */
+  capability?: string;
+  relationship?: string;
+  least?: number;
+  /** Without it there is no limit. */
+  most?: number;
+}
+
+export interface Capability {
+  name: string;
+  /** Its type, then that type's ancestors. */
+  types: string[];
+  /** The node types that may use it. With none, any may. */
+  validSources?: string[] | null;
+  properties?: Property[] | null;
+  /** How many requirements it can fulfil. Without it there is no limit. */
+  most?: number;
+}
+
+export interface Interface {
+  name: string;
+  operations?: { name: string; help?: Prose; implementation?: string }[] | null;
 }
 
 /** What a list shows of a type. */
@@ -65,7 +91,16 @@ export interface NodeType extends TypeSummary {
   /** Containment links come first, the most specific first. */
   links: LinkType[];
   starter: Value;
+  /** The rest is of a standard type. Its source is "normative", "own", or the import or profile that it came from. */
+  source?: string;
+  ancestors?: string[];
+  /** A policy type. With no `appliesTo` it applies to any node. */
+  policy?: boolean;
+  capabilities?: Capability[];
+  interfaces?: Interface[];
 }
+
+export const isPolicyType = (type: NodeType) => type.policy === true || Boolean(type.appliesTo?.length);
 
 export function pick(prose: Prose | undefined): string {
   return prose ? inPageLanguage(prose.en || prose.zh, prose.zh || prose.en) : "";

@@ -322,8 +322,8 @@ export class Session implements Work {
 
   /** Marks the lines of what is selected, and returns their span. */
   private markSelection(scroll: boolean): { from: number; to: number } | undefined {
-    const path = selectedPath(this.state);
     if (this.state.selected.size > 0 && (this.state.broken || !this.readText())) return undefined;
+    const path = selectedPath(this.state);
     const place = path && this.state.source.locate(path);
     const span = place?.exact ? { from: place.from, to: place.to } : undefined;
     const scrolling = span && scroll ? [EditorView.scrollIntoView(span.from, { y: "start", yMargin: 24 })] : [];

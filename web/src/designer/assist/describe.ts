@@ -1,6 +1,6 @@
 // What belongs at a path of a blueprint, for completion and for help.
 import { spelled } from "../blueprint/edition";
-import { dependency, nodeNames, nodePath, nodesPath } from "../blueprint/references";
+import { dependency, nodeNames, pathOf } from "../blueprint/references";
 import { accepts, dotted, type NodeType } from "../catalog";
 import type { FieldType } from "../form/fieldType";
 import { keysAt, operandType, type Scope, signatureOf } from "../form/functions";
@@ -46,7 +46,7 @@ function elementKey({ root, catalog }: Reading, path: Path, type: NodeType | und
 }
 
 export function describe(reading: Reading, path: Path): FieldType | undefined {
-  const isElement = path[0] === nodesPath[0] || path[0] === "policies";
+  const isElement = path[0] === "node_templates" || path[0] === "policies";
   const type = isElement
     ? reading.catalog.get(String(reading.valueAt([...path.slice(0, 2), "type"])), String(path[1]))
     : undefined;
@@ -65,7 +65,7 @@ export function describe(reading: Reading, path: Path): FieldType | undefined {
       field = operandType(reading, signature, before, field);
       const links = step === "get_reference" ? type?.links.filter((l) => l.property === dotted(call.slice(3, -1))) : [];
       if (links?.length) {
-        const typeOf = (name: string) => String(at(reading.root, [...nodePath(name), "type"]));
+        const typeOf = (name: string) => String(at(reading.root, [...pathOf(reading.root, name), "type"]));
         field.choices = field.choices?.filter((name) => links.some((link) => accepts(link, typeOf(name))));
       }
       continue;

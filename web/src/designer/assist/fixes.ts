@@ -77,7 +77,8 @@ function propertyFixes({ catalog, state }: Session, problem: Problem, node: Diag
   const path = stepsOf(fieldOf(problem));
   const property = type && path.length > 0 ? propertyAt(type, path) : undefined;
   if (!type || !property) return [];
-  const base = [...pathOf(node), "properties"];
+  const root = state.source.value;
+  const base = [...pathOf(root, node), "properties"];
   const set = (title: string, value: Value): Fix => ({
     title,
     apply: (change) => editProperty(change, node.id, path, value),
@@ -90,7 +91,7 @@ function propertyFixes({ catalog, state }: Session, problem: Problem, node: Diag
         state.diagram.nodes
           .filter((other) => other !== node && accepts(link, other.type))
           .slice(0, mostChoices)
-          .map(({ name }) => set(words.fix.link(name), referenceTo(name, link))),
+          .map(({ name }) => set(words.fix.link(name), referenceTo(root, name, link))),
       );
     const usual = at(type.starter, path) ?? property.default ?? property.choices?.[0];
     const filled =

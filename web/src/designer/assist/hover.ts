@@ -1,5 +1,5 @@
 import type { HoverTooltipSource } from "@codemirror/view";
-import { nodePath } from "../blueprint/references";
+import { pathOf } from "../blueprint/references";
 import { pick } from "../catalog";
 import { spanOf } from "../editor/positions";
 import { splitProse } from "../form/declarations";
@@ -45,7 +45,7 @@ export function helpAt(reading: Reading, { path, onKey }: Place): Help | undefin
     const text = pick(splitProse(String(at(input, ["description"]) ?? "")));
     return { title, facts: String(at(input, ["type"]) ?? ""), text };
   }
-  const typeOf = (node: unknown) => String(at(root, [...nodePath(String(node)), "type"]));
+  const typeOf = (node: unknown) => String(at(root, [...pathOf(root, String(node)), "type"]));
   if (["get_reference", "get_attribute", "node"].includes(String(owner))) return ofType(typeOf(title));
   if (path.at(-2) === "get_attribute" && owner === 1) {
     const attribute = catalog.get(typeOf(at(root, path.with(-1, 0))))?.attributes.find(({ name }) => name === title);

@@ -56,5 +56,7 @@ export function placeOf(session: Session, problem: Problem): Place | undefined {
 
 export function nodeOf(session: Session, problem: Problem): DiagramNode | undefined {
   const named = problem.node ? session.state.diagram.nodes.filter(({ name }) => name === problem.node) : [];
-  return named.find((node) => pathOf(node)[0] === placeOf(session, problem)?.path[0]) ?? named[0];
+  return (
+    named.find((node) => pathOf(session.state.source.value, node)[0] === placeOf(session, problem)?.path[0]) ?? named[0]
+  );
 }

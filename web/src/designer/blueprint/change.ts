@@ -32,7 +32,7 @@ export class Change {
   /** The node with an ID, which must still be in the text. */
   node(id: string): DiagramNode {
     const node = this.scene.get(id);
-    if (!node || !isDict(this.draft.get(pathOf(node)))) throw new Refusal(say.refuse.gone);
+    if (!node || !isDict(this.draft.get(pathOf(this.draft.value, node)))) throw new Refusal(say.refuse.gone);
     return node;
   }
 

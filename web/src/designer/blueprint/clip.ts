@@ -7,7 +7,7 @@ import { Source } from "../text/source";
 import { at, children, isDict } from "../text/value";
 import { Refusal } from "./change";
 import { fromKubernetes, isKubernetesObject } from "./kubernetes";
-import { notesPath } from "./notes";
+import { noteIds } from "./notes";
 import { ownersIn } from "./references";
 
 const longestText = 16 << 20;
@@ -49,8 +49,7 @@ export function readClip(catalog: Catalog, pasted: string): { source: Source; sk
     if (ownersIn(made.source.value).length > 0) return made;
     throw new Refusal(made.skipped.length > 0 ? say.skipped(made.skipped.join(", ")) : say.refuse.notPastable);
   }
-  const count = (source?: Source) =>
-    ownersIn(source?.value ?? null).length + children(at(source?.value, notesPath)).length;
+  const count = (source?: Source) => ownersIn(source?.value ?? null).length + noteIds(source?.value ?? null).length;
   const only = documents.length === 1 ? documents[0] : undefined;
   const source = only && (count(only) > 0 ? only : asSection(only));
   if (!source || count(source) === 0) throw new Refusal(say.refuse.notPastable);

@@ -6,8 +6,9 @@ import { say } from "../messages";
 import { at, type Value } from "../text/value";
 import type { Change } from "./change";
 import { formatAddress, formatCidr, isFree, nextFree, parseCidr } from "./network";
-import { callOf, linksOf, propertiesPath, removeLink, slotFor, writeLink } from "./references";
+import { linksOf, propertiesPath, removeLink, slotFor, writeLink } from "./references";
 import type { Scene } from "./scene";
+import { callOf, sectionPath } from "./syntax";
 
 /** Where a drop would go: in `parent`, on the bare canvas, or nowhere. */
 export interface Landing {
@@ -50,7 +51,7 @@ export function adopt(change: Change, id: string, before: readonly DiagramNode[]
     const home = around.find((container) => accepts(link, container.type));
     if (home && home.id === left?.id) continue;
     const slot = slotFor(draft.value, node, link);
-    const wanted = type && propertyAt(type, slot.path.slice(propertiesPath(node).length));
+    const wanted = type && propertyAt(type, slot.path.slice(propertiesPath(draft.value, node).length));
     const lacking = slot.free && targets.length === 0 && (wanted?.required || wanted?.expected);
     if (home && (link.contained || left || lacking)) writeLink(draft, node, link, home.name, left?.name);
     else if (left && link.contained) removeLink(draft, node, { target: left.name, property });
@@ -106,8 +107,10 @@ export function followReferences(change: Change, id: string, added: readonly str
 
 /** A literal, or the default of the input that stands for it. */
 function settled(root: Value, value: Value | undefined): Value | undefined {
-  const call = callOf(value);
-  return call?.name === "get_input" ? at(root, ["inputs", String(call.argument), "default"]) : value;
+  const call = callOf(root, value);
+  return call?.name === "get_input"
+    ? at(root, [...sectionPath(root, "inputs"), String(call.argument), "default"])
+    : value;
 }
 
 /**
@@ -118,11 +121,11 @@ export function fitAddresses({ draft, scene, catalog }: Change, id: string, isNe
   const node = scene.get(id);
   const parent = scene.get(node?.parent);
   if (!node || !parent) return;
-  const pathOf = (of: DiagramNode, wanted: (name: string, format?: string) => boolean) => {
+  const fieldPath = (of: DiagramNode, wanted: (name: string, format?: string) => boolean) => {
     const name = catalog.get(of.type)?.properties.find((field) => wanted(field.name ?? "", field.format))?.name;
-    return name === undefined ? undefined : [...propertiesPath(of), name];
+    return name === undefined ? undefined : [...propertiesPath(draft.value, of), name];
   };
-  const cidrPath = (of: DiagramNode) => pathOf(of, (_, format) => format === "cidr");
+  const cidrPath = (of: DiagramNode) => fieldPath(of, (_, format) => format === "cidr");
   const rangeOf = (of: DiagramNode) => {
     const path = cidrPath(of);
     const fallback = catalog.get(of.type)?.properties.find((field) => field.format === "cidr")?.default;
@@ -132,12 +135,13 @@ export function fitAddresses({ draft, scene, catalog }: Change, id: string, isNe
   if (!path || !outer) return;
   const taken = scene.children(parent.id).flatMap((other) => (other.id === id ? [] : (rangeOf(other) ?? [])));
   const kept = !isNew && own && isFree(own, outer, taken);
-  if (callOf(draft.get(path)) && (!isCopy || kept || !own)) return;
+  if (callOf(draft.value, draft.get(path)) && (!isCopy || kept || !own)) return;
   const range = kept ? own : nextFree(outer, taken);
   if (!range) return;
   if (!kept) draft.set(path, formatCidr(range));
   scene.update(id, { detail: formatCidr(range) });
-  const gateway = pathOf(node, (name) => name === "gateway");
+  const gateway = fieldPath(node, (name) => name === "gateway");
   const written = gateway && draft.get(gateway);
-  if (gateway && (kept ? !written : isCopy || !callOf(written))) draft.set(gateway, formatAddress(range.start + 1));
+  if (gateway && (kept ? !written : isCopy || !callOf(draft.value, written)))
+    draft.set(gateway, formatAddress(range.start + 1));
 }

@@ -1,10 +1,11 @@
 // Giving back what a cut took from the rest of the blueprint, once it is pasted there again.
 import type { DiagramNode } from "../../canvas/diagram";
 import type { Source } from "../text/source";
-import { at, children, isDict, type Path, same, type Value } from "../text/value";
+import { at, children, isDict, isList, type Path, same, type Value } from "../text/value";
 import type { Change } from "./change";
 import { quote, writeLike } from "./quoting";
-import { nodesPath, openSection, pathOf, policiesPath } from "./references";
+import { pathOf } from "./references";
+import { openSection, sectionPath, syntaxOf } from "./syntax";
 
 export interface Cut {
   /** The nodes that were taken, and the blueprint on either side of that. */
@@ -29,17 +30,22 @@ export function restoreUses(change: Change, cut: Cut, presentBefore: ReadonlySet
   const isBack = ({ id, name }: DiagramNode) => !presentBefore.has(id) && scene.get(id)?.name === name;
   if (cut.nodes.length === 0 || !cut.nodes.every(isBack)) return;
   const untouched = draft.value;
-  for (const section of [nodesPath, policiesPath, ["outputs"]]) {
-    for (const [key, entry] of children(at(cut.before.value, section))) {
-      const path = [...section, key];
-      if (at(cut.after, path) === undefined && draft.get(path) === undefined) {
-        openSection(draft, section);
-        writeLike(quote(cut.before, path), entry);
-      }
+  const before = cut.before.value;
+  for (const section of syntaxOf(before).sections) {
+    const path = sectionPath(before, section);
+    if (isList(at(before, path))) {
       restore(change, cut, path);
+      continue;
+    }
+    for (const [key, entry] of children(at(before, path))) {
+      if (at(cut.after, [...path, key]) === undefined && draft.get([...path, key]) === undefined) {
+        openSection(draft, section);
+        writeLike(quote(cut.before, [...path, key]), entry);
+      }
+      restore(change, cut, [...path, key]);
     }
   }
   for (const node of scene.descendants()) {
-    if (draft.get(pathOf(node)) !== at(untouched, pathOf(node))) change.linksChanged(node.id);
+    if (draft.get(pathOf(draft.value, node)) !== at(untouched, pathOf(untouched, node))) change.linksChanged(node.id);
   }
 }

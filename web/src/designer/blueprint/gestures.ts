@@ -4,7 +4,7 @@ import { type Box, edgeId } from "../../canvas/diagram";
 import { card, frame, type Point, union } from "../../canvas/geometry";
 import { accepts, type Catalog, type NodeType } from "../catalog";
 import { say } from "../messages";
-import { asDict, at, children, isDict, isList, type Path, type Value } from "../text/value";
+import { at, isDict, isList, type Path, type Value } from "../text/value";
 import { type Change, Refusal } from "./change";
 import { adopt, fitAddresses, followReferences, reparent } from "./containment";
 import { spelled } from "./edition";
@@ -14,7 +14,7 @@ import { removeNote, shiftNotes } from "./notes";
 import { declareInputsOf, makeInput } from "./parameters";
 import {
   deleteNodes,
-  openSection,
+  ownersIn,
   pathOf,
   propertiesPath,
   propertyLinksOf,
@@ -26,6 +26,7 @@ import {
   writeLink,
 } from "./references";
 import { frameAround, snapped } from "./scene";
+import { openSection } from "./syntax";
 
 const nodeName = /^[\p{L}\p{N}][\p{L}\p{N}_-]{0,47}$/u;
 
@@ -62,7 +63,7 @@ function linkWhereEvident(change: Change, id: string, type: NodeType): void {
       link.contained ||
       link.suggested ||
       !required ||
-      draft.get([...propertiesPath(node), link.property]) !== undefined
+      draft.get([...propertiesPath(draft.value, node), link.property]) !== undefined
     )
       continue;
     const [only, ...others] = scene.descendants().filter((other) => other.id !== id && accepts(link, other.type));
@@ -80,19 +81,24 @@ export function addNode(
 ): string {
   const { draft, scene, catalog } = change;
   const policy = type.appliesTo?.length ? true : undefined;
-  const section = sectionOf({ name: "", policy });
-  const names = new Set(children(draft.get(section)).map(([key]) => key));
+  const others = ownersIn(draft.value).filter((other) => other.policy === policy);
+  const names = new Set(others.map((other) => other.name));
   let number = 1;
   while (names.has(`${type.stem}-${number}`)) number++;
   const name = `${type.stem}-${number}`;
-  const peers = Object.values(asDict(draft.get(section)))
+  const peers = others
+    .map((other) => draft.get(pathOf(draft.value, other)))
     .filter((node) => catalog.get(String(at(node, ["type"]))) === type)
     .map((node) => at(node, ["properties"]));
 
   const owner = { name, policy };
   const properties = started(type.starter ?? {}, name, peers);
-  openSection(draft, section);
-  draft.set(pathOf(owner), { type: spelled(draft.value, type.name), properties, ...(policy && { targets: [] }) });
+  openSection(draft, sectionOf(owner));
+  draft.set(pathOf(draft.value, owner), {
+    type: spelled(draft.value, type.name),
+    properties,
+    ...(policy && { targets: [] }),
+  });
   declareInputsOf(draft, owner, type);
 
   const id = randomId();
@@ -113,7 +119,8 @@ export function addNode(
   linkWhereEvident(change, id, type);
   fitAddresses(change, id, true);
   for (const { name: key = "", secret, required, expected } of type.properties) {
-    const lacking = secret && (required || expected) && draft.get([...propertiesPath(owner), key]) === undefined;
+    const lacking =
+      secret && (required || expected) && draft.get([...propertiesPath(draft.value, owner), key]) === undefined;
     if (lacking) makeInput(change, id, [key]);
   }
   scene.tuckIn(id);
@@ -158,7 +165,7 @@ export function deleteSelection(change: Change, ids: ReadonlySet<string>): numbe
     else if (ids.has(edgeId(edge))) disconnect(change, edge);
   }
   for (const note of scene.notes ?? []) if (ids.has(note.id)) removeNote(change, note.id);
-  for (const node of doomed) if (node.policy) prune(draft, pathOf(node), []);
+  for (const node of doomed) if (node.policy) prune(draft, pathOf(draft.value, node), []);
   deleteNodes(draft, new Set(doomed.filter((node) => !node.policy).map((node) => node.name)));
   forgetLayout(draft, doomedIds);
   for (const id of doomedIds) scene.remove(id);
@@ -171,9 +178,10 @@ export function rename(change: Change, id: string, name: string): void {
   const node = change.node(id);
   if (name === node.name) return;
   if (!nodeName.test(name)) throw new Refusal(say.refuse.name);
-  if (change.draft.get(pathOf({ ...node, name })) !== undefined) throw new Refusal(say.refuse.nameTaken(name));
+  if (change.draft.get(pathOf(change.draft.value, { ...node, name })) !== undefined)
+    throw new Refusal(say.refuse.nameTaken(name));
   pinIdentities(change.draft, [node]);
-  if (node.policy) change.draft.rename(pathOf(node), name);
+  if (node.policy) change.draft.rename(pathOf(change.draft.value, node), name);
   else renameNode(change.draft, node.name, name);
   change.scene.update(id, { name });
 }
@@ -183,7 +191,13 @@ export function editProperty(change: Change, id: string, path: Path, value: Valu
   const { draft } = change;
   const node = change.node(id);
   const before = propertyLinksOf(draft.value, node);
-  setProperty(draft, node, [...propertiesPath(node), ...path], value, change.catalog.get(node.type)?.links ?? []);
+  setProperty(
+    draft,
+    node,
+    [...propertiesPath(draft.value, node), ...path],
+    value,
+    change.catalog.get(node.type)?.links ?? [],
+  );
   const after = propertyLinksOf(draft.value, node);
   const added = after.filter((link) => !before.some((old) => sameLink(link, old))).map((link) => link.target);
   if (added.length > 0 || after.length !== before.length) followReferences(change, id, added);

@@ -30,12 +30,12 @@ export function impactOf(trial: Change, ids: ReadonlySet<string>): Impact {
   const doomed = scene.outermost(ids).flatMap((node) => scene.family(node.id));
   const names = new Set(doomed.filter((node) => !node.policy).map((node) => node.name));
   const outputs = children(draft.get(["outputs"]))
-    .filter(([, output]) => referencesIn(output).some(({ target }) => names.has(target)))
+    .filter(([, output]) => referencesIn(before, output).some(({ target }) => names.has(target)))
     .map(([name]) => String(name));
   deleteSelection(trial, ids);
 
   const lost = scene.descendants().flatMap((from) => {
-    const [type, properties] = [catalog.get(from.type), propertiesPath(from)];
+    const [type, properties] = [catalog.get(from.type), propertiesPath(before, from)];
     return linksOf(before, from)
       .filter(({ target }) => names.has(target))
       .map((link) => {

@@ -73,7 +73,8 @@ function mentionsIn(value: Value | undefined, path: Path = []): { kind: string; 
 function link(draft: Draft, from: KubeObject, to: KubeObject, place?: Path): void {
   const path = place && [manifestKey, ...place];
   const declared = path && from.type.links.find((one) => one.property === dotted(path) && accepts(one, to.type.name));
-  if (path && declared) draft.set([...propertiesPath(from.name), ...path], referenceTo(to.name, declared));
+  if (path && declared)
+    draft.set([...propertiesPath(draft.value, from.name), ...path], referenceTo(draft.value, to.name, declared));
   addRequirement(draft, from.name, { target: to.name, property: declared?.property });
 }
 
@@ -122,7 +123,7 @@ export function fromKubernetes(catalog: Catalog, documents: readonly Source[]): 
   const draft = new Draft(new Source(`${lines.join("\n")}\n`));
   const all = [...objects.values()];
   for (const object of all) {
-    const manifest = [...propertiesPath(object.name), manifestKey];
+    const manifest = [...propertiesPath(draft.value, object.name), manifestKey];
     draft.delete([...manifest, "status"]);
     for (const field of serverFields) draft.delete([...manifest, "metadata", field]);
     linkEvident(draft, object, all);

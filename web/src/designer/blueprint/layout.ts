@@ -1,34 +1,39 @@
-// The layout in the text, in the format of AOS's designer.
+// The layout in the text: in the format of AOS's designer, or else flat.
 import type { DiagramNode } from "../../canvas/diagram";
 import { dotted } from "../catalog";
 import type { Draft } from "../text/draft";
 import { asDict, asList, at, type Dict, isDict, type Path, same, type Value } from "../text/value";
-import { nodesPath, pathOf, policiesPath, propertiesPath, prune, referencesIn, sectionOf } from "./references";
+import { boxedIds, boxPath, idKey, writeBoxes } from "./flatLayout";
+import { pathOf, propertiesPath, prune, referencesIn } from "./references";
 import type { Scene } from "./scene";
+import { sectionPath, syntaxOf } from "./syntax";
 
 export const layoutPath: Path = ["metadata", "Designer"];
 const relationshipsPath: Path = ["metadata", "relationships"];
 
 export function hasLayout(root: Value): boolean {
-  return Object.keys(asDict(at(root, layoutPath))).length > 0;
+  return (syntaxOf(root).standard ? boxedIds(root) : Object.keys(asDict(at(root, layoutPath)))).length > 0;
+}
+
+/** Where a node's identity is written, within the node. */
+export const identityPath = (root: Value): Path => [
+  "metadata",
+  ...(syntaxOf(root).standard ? [idKey] : ["Designer", "id"]),
+];
+
+function withValue(value: Value | undefined, [step, ...rest]: Path, leaf: Value): Value {
+  return step === undefined ? leaf : { ...asDict(value), [step]: withValue(at(value, [step]), rest, leaf) };
 }
 
 /** Writes down the identities that nodes already have. */
 export function pinIdentities(draft: Draft, nodes: readonly DiagramNode[]): void {
-  for (const section of [nodesPath, policiesPath]) {
-    const written = asDict(draft.get(section));
-    const pinned = nodes.flatMap((drawn) => {
-      if (sectionOf(drawn) !== section) return [];
-      const { name, id } = drawn;
-      const node = asDict(at(written, [name]));
-      const metadata = asDict(node.metadata);
-      const Designer = asDict(metadata.Designer);
-      return Designer.id === id
-        ? []
-        : [[name, { ...node, metadata: { ...metadata, Designer: { ...Designer, id } } }] as const];
-    });
-    if (pinned.length > 0) draft.set(section, { ...written, ...Object.fromEntries(pinned) });
-  }
+  const [section, inner] = [sectionPath(draft.value, "node_templates"), identityPath(draft.value)];
+  const written = asDict(draft.get(section));
+  const pinned = nodes
+    .filter(({ name, id, policy }) => !policy && at(written, [name, ...inner]) !== id)
+    .map(({ name, id }) => [name, withValue(at(written, [name]), inner, id)]);
+  if (pinned.length > 0) draft.set(section, { ...written, ...Object.fromEntries(pinned) });
+  for (const node of nodes) if (node.policy) draft.set([...pathOf(draft.value, node), ...inner], node.id);
 }
 
 /** The same IDs in the order that the text has them, so that nothing is rewritten for the sake of order. */
@@ -43,9 +48,16 @@ function targetIds(scene: Scene, policy: DiagramNode): string[] {
 
 /** Writes every node's box where the text does not already give it. */
 export function pinLayout(draft: Draft, scene: Scene): void {
+  const nodes = scene.descendants().filter((node) => isDict(draft.get(pathOf(draft.value, node))));
+  for (const node of nodes) if (!node.placed) scene.update(node.id, { placed: true });
+  // A standard node gets no id for its box alone, so that moving one leaves the topology's text as it is.
+  if (syntaxOf(draft.value).standard) writeBoxes(draft, nodes);
+  else pinNested(draft, scene, nodes);
+}
+
+function pinNested(draft: Draft, scene: Scene, nodes: readonly DiagramNode[]): void {
   const written = asDict(draft.get(layoutPath));
   const changed: [string, Value][] = [];
-  const nodes = scene.descendants().filter((node) => isDict(draft.get(pathOf(node))));
   pinIdentities(draft, nodes);
   for (const node of nodes) {
     const old = asDict(at(written, [node.id]));
@@ -62,7 +74,6 @@ export function pinLayout(draft: Draft, scene: Scene): void {
     if (inside.length > 0 || old.embeds) entry.embeds = inWrittenOrder(old.embeds, inside);
     if (node.policy && !isDict(at(written, [node.id]))) entry.policy = targetIds(scene, node);
     if (!same(old, entry)) changed.push([node.id, entry]);
-    if (!node.placed) scene.update(node.id, { placed: true });
   }
   if (changed.length > 0) draft.set(layoutPath, { ...written, ...Object.fromEntries(changed) });
 }
@@ -79,10 +90,13 @@ export function recordLinks(draft: Draft, scene: Scene, node: DiagramNode): void
   }
   // Only AOS reads this section, so it is kept true where it exists and never begun.
   if (!isDict(draft.get(relationshipsPath))) return;
-  const properties = draft.get(propertiesPath(node));
-  const targets = node.policy ? asList(draft.get([...pathOf(node), "targets"])) : [];
+  const properties = draft.get(propertiesPath(draft.value, node));
+  const targets = node.policy ? asList(draft.get([...pathOf(draft.value, node), "targets"])) : [];
   const references: Dict = Object.fromEntries([
-    ...referencesIn(properties).map(({ callPath }) => [dotted(callPath), at(properties, callPath) ?? null]),
+    ...referencesIn(draft.value, properties).map(({ callPath }) => [
+      dotted(callPath),
+      at(properties, callPath) ?? null,
+    ]),
     ...(targets.length > 0 ? [["targets", targets]] : []),
   ]);
   if (Object.keys(references).length > 0) draft.set([...relationshipsPath, node.id, "references"], references);
@@ -92,8 +106,8 @@ export function recordLinks(draft: Draft, scene: Scene, node: DiagramNode): void
 /** Removes deleted nodes from the layout. */
 export function forgetLayout(draft: Draft, ids: ReadonlySet<string>): void {
   for (const id of ids) {
-    for (const section of [layoutPath, relationshipsPath]) {
-      if (draft.get([...section, id]) !== undefined) prune(draft, [...section, id], []);
+    for (const path of [[...layoutPath, id], [...relationshipsPath, id], boxPath(id)]) {
+      if (draft.get(path) !== undefined) prune(draft, path, []);
     }
   }
   for (const [id, entry] of Object.entries(asDict(draft.get(layoutPath)))) {

@@ -152,8 +152,8 @@ export function takesEnd(catalog: Catalog, edge: DiagramEdge, end: End, ends: En
 
 /** Changes only the name, so that a function around the reference and the attribute that it reads both stay. */
 function retarget({ draft }: Change, from: DiagramNode, old: Link, target: string): void {
-  const properties = propertiesPath(from);
-  for (const found of referencesIn(draft.get(properties))) {
+  const properties = propertiesPath(draft.value, from);
+  for (const found of referencesIn(draft.value, draft.get(properties))) {
     const isOld = found.target === old.target && dotted(found.callPath) === old.property;
     if (isOld) draft.set([...properties, ...found.namePath], target);
   }

@@ -3,17 +3,27 @@ import { v4 as randomId } from "uuid";
 import type { Box, Note } from "../../canvas/diagram";
 import type { Point } from "../../canvas/geometry";
 import { say } from "../messages";
-import type { Path } from "../text/value";
+import type { Draft } from "../text/draft";
+import { asDict, at, type Path, type Value } from "../text/value";
 import { type Change, Refusal } from "./change";
+import { boxPath, flatNoteIds, noteTextPath, writeBoxes } from "./flatLayout";
 import { prune } from "./references";
 import { snapped } from "./scene";
+import { syntaxOf } from "./syntax";
 
-export const notesPath: Path = ["metadata", "Notes"];
+const notesPath: Path = ["metadata", "Notes"];
 const startingSize = { width: 200, height: 96 };
+
+const isFlat = (root: Value) => syntaxOf(root).standard;
+
+export const notePath = (root: Value, id: string): Path => (isFlat(root) ? noteTextPath(id) : [...notesPath, id]);
+export const noteTextAt = (root: Value, id: string): Path =>
+  isFlat(root) ? noteTextPath(id) : [...notesPath, id, "text"];
+export const noteIds = (root: Value) => (isFlat(root) ? flatNoteIds(root) : Object.keys(asDict(at(root, notesPath))));
 
 function noteWith({ scene, draft }: Change, id: string): Note {
   const note = scene.notes?.find((other) => other.id === id);
-  if (!note || draft.get([...notesPath, id]) === undefined) throw new Refusal(say.refuse.gone);
+  if (!note || draft.get(notePath(draft.value, id)) === undefined) throw new Refusal(say.refuse.gone);
   return note;
 }
 
@@ -21,10 +31,24 @@ function redraw({ scene }: Change, note: Note): void {
   scene.notes = scene.notes?.map((other) => (other.id === note.id ? note : other));
 }
 
+/** Writes a note's box, or just its place. */
+function writeBox(draft: Draft, id: string, box: Box, sized: boolean): void {
+  if (isFlat(draft.value)) {
+    writeBoxes(draft, [{ id, box }]);
+    return;
+  }
+  for (const key of ["x", "y"] as const) draft.set([...notesPath, id, "position", key], box[key]);
+  if (sized) for (const key of ["width", "height"] as const) draft.set([...notesPath, id, "size", key], box[key]);
+}
+
+export function setNote(draft: Draft, { id, text, box }: Note): void {
+  draft.set(noteTextAt(draft.value, id), text);
+  writeBox(draft, id, box, true);
+}
+
 export function putNote(change: Change, text: string, box: Box): string {
   const id = randomId();
-  const { x, y, width, height } = box;
-  change.draft.set([...notesPath, id], { text, position: { x, y }, size: { width, height } });
+  setNote(change.draft, { id, text, box });
   change.scene.notes = [...(change.scene.notes ?? []), { id, text, box }];
   // The nodes must stay where the note found them.
   change.moved();
@@ -41,9 +65,9 @@ export function addNote(change: Change, point: Point): void {
 /** Puts a note's top left corner at a point. */
 export function moveNote(change: Change, id: string, { x, y }: Point): void {
   const note = noteWith(change, id);
-  change.draft.set([...notesPath, id, "position", "x"], x);
-  change.draft.set([...notesPath, id, "position", "y"], y);
-  redraw(change, { ...note, box: { ...note.box, x, y } });
+  const box = { ...note.box, x, y };
+  writeBox(change.draft, id, box, false);
+  redraw(change, { ...note, box });
 }
 
 /** Moves those of the IDs that are notes by a distance. */
@@ -54,18 +78,18 @@ export function shiftNotes(change: Change, ids: ReadonlySet<string>, by: Point):
 }
 
 export function resizeNote(change: Change, id: string, box: Box): void {
-  moveNote(change, id, box);
-  change.draft.set([...notesPath, id, "size", "width"], box.width);
-  change.draft.set([...notesPath, id, "size", "height"], box.height);
   redraw(change, { ...noteWith(change, id), box });
+  writeBox(change.draft, id, box, true);
 }
 
 export function writeNote(change: Change, id: string, text: string): void {
   redraw(change, { ...noteWith(change, id), text });
-  change.draft.set([...notesPath, id, "text"], text);
+  change.draft.set(noteTextAt(change.draft.value, id), text);
 }
 
 export function removeNote(change: Change, id: string): void {
-  prune(change.draft, [...notesPath, noteWith(change, id).id], []);
+  const { draft } = change;
+  draft.delete(boxPath(noteWith(change, id).id));
+  prune(draft, notePath(draft.value, id), []);
   change.scene.notes = change.scene.notes?.filter((note) => note.id !== id);
 }

@@ -4,7 +4,7 @@ import { accepts, type Catalog, type NodeType, type Property } from "../catalog"
 import type { Value } from "../text/value";
 import type { Change } from "./change";
 import { refuseCycle, selectLine } from "./linking";
-import { referenceTo, setProperty, slotFor } from "./references";
+import { propertiesPath, referenceTo, setProperty, slotFor } from "./references";
 
 /** A place in the properties of `from` that can take a value from `to`. */
 export interface Argument {
@@ -112,7 +112,8 @@ export function connectPair(change: Change, { slot, attribute, ...ends }: Pair):
   const declared = typeOf(catalog, from)?.links ?? [];
   // A function that stands for the whole list or object makes way.
   const { path } = slotFor(draft.value, from, link);
-  if (path.length - 3 < slot.split(/\.|\[/).length) setProperty(draft, from, path, null, declared);
-  setProperty(draft, from, slotFor(draft.value, from, link).path, referenceTo(to.name, link), declared);
+  if (path.length - propertiesPath(draft.value, from).length < slot.split(/\.|\[/).length)
+    setProperty(draft, from, path, null, declared);
+  setProperty(draft, from, slotFor(draft.value, from, link).path, referenceTo(draft.value, to.name, link), declared);
   selectLine(change, from, to, link.property);
 }

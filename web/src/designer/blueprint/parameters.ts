@@ -1,21 +1,29 @@
 // Inputs and outputs.
-import { type NodeType, type Property, type Prose, propertyAt } from "../catalog";
+import { type NodeType, type Property, type Prose, pick, propertyAt } from "../catalog";
 import type { Draft } from "../text/draft";
-import { asDict, at, type Dict, isDict, type Path, type Value } from "../text/value";
+import { asDict, at, type Dict, type Path, type Value } from "../text/value";
 import type { Change } from "./change";
-import { callOf, type Owner, propertiesPath, referencesIn } from "./references";
+import { type Owner, propertiesPath, referencesIn } from "./references";
+import { callOf, callTo, openSection, type Section, sectionPath, syntaxOf } from "./syntax";
 
 const inputTypes = new Set(["string", "integer", "float", "boolean"]);
 
-export function freeKey(draft: Draft, section: string, wanted: string): string {
+export function freeKey(draft: Draft, section: Section, wanted: string): string {
   let key = wanted;
-  for (let number = 2; draft.get([section, key]) !== undefined; number++) key = `${wanted}_${number}`;
+  for (let number = 2; draft.get([...sectionPath(draft.value, section), key]) !== undefined; number++)
+    key = `${wanted}_${number}`;
   return key;
 }
 
-function described(help: Prose | undefined): Dict {
-  const text = [help?.zh, help?.en].filter(Boolean).join("##");
+function described(root: Value, help: Prose | undefined): Dict {
+  const text = syntaxOf(root).bilingual ? [help?.zh, help?.en].filter(Boolean).join("##") : pick(help);
   return text && text.length <= 255 ? { description: text } : {};
+}
+
+function oneOf(root: Value, choices: readonly string[]): Dict {
+  const { key, form } = syntaxOf(root).limits;
+  if (form === "clause") return { [key]: callTo(root, "valid_values", ["$value", choices]) };
+  return { [key]: form === "list" ? [{ valid_values: choices }] : { valid_values: choices } };
 }
 
 export function declareInput(
@@ -24,23 +32,25 @@ export function declareInput(
   property: Property | undefined,
   value: Value | undefined,
 ): void {
-  const type = property?.secret ? "password" : property && inputTypes.has(property.type) ? property.type : undefined;
+  const { secretType = "string" } = syntaxOf(draft.value);
+  const type = property?.secret ? secretType : property && inputTypes.has(property.type) ? property.type : undefined;
   const hasDefault = value !== undefined && value !== null && value !== "" && !property?.secret;
   const choices = property?.type === "string" && !property.openChoices ? property.choices : undefined;
-  if (!isDict(draft.get(["inputs"]))) draft.set(["inputs"], {}, ["mappings", "conditions", "node_templates"]);
-  draft.set(["inputs", name], {
+  draft.set([...openSection(draft, "inputs"), name], {
     ...(type && { type }),
-    ...described(property?.help),
+    ...described(draft.value, property?.help),
     ...(hasDefault && { default: value }),
-    ...(choices && (!hasDefault || choices.includes(String(value))) && { constraints: { valid_values: choices } }),
+    ...(choices && (!hasDefault || choices.includes(String(value))) && oneOf(draft.value, choices)),
   });
 }
 
 /** Declares the inputs that a new node's starter values ask for. */
 export function declareInputsOf(draft: Draft, owner: Owner, type: NodeType): void {
-  for (const { target, callPath } of referencesIn(draft.get(propertiesPath(owner)), ["get_input"])) {
+  for (const { target, callPath } of referencesIn(draft.value, draft.get(propertiesPath(draft.value, owner)), [
+    "get_input",
+  ])) {
     const pseudo = /^(Huawei)?Cloud\./.test(target);
-    if (pseudo || draft.get(["inputs", target]) !== undefined) continue;
+    if (pseudo || draft.get([...sectionPath(draft.value, "inputs"), target]) !== undefined) continue;
     declareInput(draft, target, propertyAt(type, callPath), undefined);
   }
 }
@@ -53,18 +63,18 @@ export function makeInput(change: Change, id: string, path: Path): string {
   const along = path.map((_, index) => type && propertyAt(type, path.slice(0, index + 1)));
   const own = along.at(-1);
   const property = own && { ...own, secret: along.some((field) => field?.secret) };
-  const fullPath = [...propertiesPath(node), ...path];
+  const fullPath = [...propertiesPath(draft.value, node), ...path];
   const value = draft.get(fullPath) ?? property?.default;
   const name = freeKey(draft, "inputs", [node.name, ...path].join("_"));
-  declareInput(draft, name, property, callOf(value) ? undefined : value);
-  draft.set(fullPath, { get_input: name });
+  declareInput(draft, name, property, callOf(draft.value, value) ? undefined : value);
+  draft.set(fullPath, callTo(draft.value, "get_input", name));
   return name;
 }
 
 /** The name of the output that reports an attribute, if there is one. */
 export function outputFor(root: Value, node: string, attribute: string): string | undefined {
-  return Object.entries(asDict(at(root, ["outputs"]))).find(
-    ([, output]) => String(at(output, ["value", "get_attribute"])) === `${node},${attribute}`,
+  return Object.entries(asDict(at(root, sectionPath(root, "outputs")))).find(
+    ([, output]) => String(at(output, ["value", `${syntaxOf(root).sigil}get_attribute`])) === `${node},${attribute}`,
   )?.[0];
 }
 
@@ -73,6 +83,8 @@ export function makeOutput(change: Change, id: string, attribute: string): void 
   const node = change.node(id);
   const help = change.catalog.get(node.type, node.name)?.attributes.find(({ name }) => name === attribute)?.help;
   const name = freeKey(draft, "outputs", `${node.name}_${attribute}`);
-  if (!isDict(draft.get(["outputs"]))) draft.set(["outputs"], {}, ["metadata"]);
-  draft.set(["outputs", name], { ...described(help), value: { get_attribute: [node.name, attribute] } });
+  draft.set([...openSection(draft, "outputs"), name], {
+    ...described(draft.value, help),
+    value: callTo(draft.value, "get_attribute", [node.name, attribute]),
+  });
 }

@@ -4,17 +4,22 @@ import type { Box, Diagram, DiagramNode } from "../../canvas/diagram";
 import { card, type Point, union } from "../../canvas/geometry";
 import { Draft } from "../text/draft";
 import type { Source } from "../text/source";
-import { asDict, at, children, isDict, type Value } from "../text/value";
+import { asDict, asList, at, children, isDict, same, type Value } from "../text/value";
 import type { Change } from "./change";
 import { adopt, fitAddresses, homesOf, landingIn, onlyHomeFor } from "./containment";
+import { withCopied } from "./copies";
+import { definitionsFor } from "./definitions";
 import { spelled } from "./edition";
+import { flatBox } from "./flatLayout";
 import { startingSize } from "./gestures";
-import { layoutPath, pinIdentities } from "./layout";
-import { notesPath, putNote } from "./notes";
+import { addImport } from "./importing";
+import { identityPath, layoutPath, pinIdentities } from "./layout";
+import { noteIds, notePath, noteTextAt, putNote } from "./notes";
 import { quote, writeLike } from "./quoting";
-import { linksOf, nodesPath, openSection, ownersIn, pathOf, policiesPath, referencesIn, sectionOf } from "./references";
+import { linksOf, ownersIn, pathOf, referencesIn } from "./references";
 import { dropDangling, freeName, remapDeclarations, renameClashing, typeOf } from "./remapping";
 import { snapped } from "./scene";
+import { openSection, type Section, sectionPath, syntaxOf } from "./syntax";
 
 export interface Destination {
   /** The node that is pasted into, or beside. */
@@ -27,6 +32,8 @@ export interface Pasted {
   count: number;
   /** The nodes that were referred to, and that nothing here stands in for. */
   dropped: string[];
+  /** The definitions that were left behind, as this blueprint has others of the same names. */
+  differing: string[];
 }
 
 interface Arrival {
@@ -39,10 +46,13 @@ interface Arrival {
 
 const beside = { x: 24, y: 24 };
 
-function boxIn(entry: Value | undefined): Box | undefined {
+/** The box of a node or a note. `entry` is what AOS's format has for it. */
+function boxIn(root: Value, id: string, entry: Value | undefined): Box | undefined {
   const number = (...path: string[]) => Number(at(entry, path) ?? Number.NaN);
   const [x, y] = [number("position", "x"), number("position", "y")];
-  const box = { x, y, width: number("size", "width"), height: number("size", "height") };
+  const box = syntaxOf(root).standard
+    ? flatBox(root, id)
+    : { x, y, width: number("size", "width"), height: number("size", "height") };
   return Object.values(box).every((value) => Math.abs(value) < 1e9) && box.width > 0 && box.height > 0
     ? box
     : undefined;
@@ -125,9 +135,9 @@ function settle(
 /** Gives the clip's types and provided inputs the prefix of the edition that they are pasted into. */
 function respell(clip: Draft, root: Value): void {
   const places = [
-    ...ownersIn(clip.value).map((owner) => [...pathOf(owner), "type"]),
+    ...ownersIn(clip.value).map((owner) => [...pathOf(clip.value, owner), "type"]),
     ...children(clip.get(["inputs"])).map(([name]) => ["inputs", name, "type"]),
-    ...referencesIn(clip.value, ["get_input"]).map(({ namePath }) => namePath),
+    ...referencesIn(clip.value, clip.value, ["get_input"]).map(({ namePath }) => namePath),
   ];
   for (const path of places) {
     const name = clip.get(path);
@@ -137,35 +147,66 @@ function respell(clip: Draft, root: Value): void {
 
 /** Writes the clip's entries under their new names. */
 function writeEntries({ draft }: Change, source: Source, clip: Draft): void {
+  const within = (section: Section, key: string) => [...sectionPath(draft.value, section), key];
   for (const { section, name, as } of remapDeclarations(clip, draft.value)) {
-    const value = clip.get([section, as]) ?? null;
-    writeLike(quote(source, [section, name]), value);
-    openSection(draft, [section]);
-    draft.set([section, as], value);
+    const value = clip.get(within(section, as)) ?? null;
+    writeLike(quote(source, within(section, name)), value);
+    draft.set([...openSection(draft, section), as], value);
   }
-  for (const section of [nodesPath, policiesPath]) {
-    if (children(clip.get(section)).length === 0) continue;
-    openSection(draft, section);
-    draft.set(section, { ...asDict(draft.get(section)), ...asDict(clip.get(section)) });
+  const nodes = asDict(clip.get(sectionPath(clip.value, "node_templates")));
+  if (Object.keys(nodes).length > 0) {
+    const section = openSection(draft, "node_templates");
+    draft.set(section, { ...asDict(draft.get(section)), ...nodes });
   }
-  for (const [key, output] of Object.entries(asDict(clip.get(["outputs"])))) {
-    const taken = (name: string) => draft.get(["outputs", name]) !== undefined;
-    writeLike(quote(source, ["outputs", key]), output);
-    openSection(draft, ["outputs"]);
-    draft.set(["outputs", taken(key) ? freeName(key, taken, "_") : key], output);
+  for (const owner of ownersIn(clip.value).filter(({ policy }) => policy)) {
+    openSection(draft, "policies");
+    draft.set(pathOf(draft.value, owner), clip.get(pathOf(clip.value, owner)) ?? null);
   }
+  for (const [key, output] of Object.entries(asDict(clip.get(sectionPath(clip.value, "outputs"))))) {
+    const taken = (name: string) => draft.get(within("outputs", name)) !== undefined;
+    writeLike(quote(source, within("outputs", key)), output);
+    draft.set([...openSection(draft, "outputs"), taken(key) ? freeName(key, taken, "_") : key], output);
+  }
+}
+
+/** Writes the definitions that the clip's nodes need. It gives the names that mean something else here. */
+function writeDefinitions({ draft, catalog }: Change, source: Source, clip: Draft): string[] {
+  const { body, standard } = syntaxOf(draft.value);
+  if (!standard) return [];
+  const isForeign = (name: string) =>
+    !catalog.get(name) && !clip.get(["node_types", name]) && !clip.get(["policy_types", name]);
+  const types = ownersIn(clip.value).flatMap((owner) => clip.get([...pathOf(clip.value, owner), "type"]) ?? []);
+  const definitions = definitionsFor(clip.value, [clip.get(body)]);
+  const parents = definitions.flatMap((path) =>
+    path[0] === "node_types" ? (clip.get([...path, "derived_from"]) ?? []) : [],
+  );
+  if ([...types, ...parents].map(String).some(isForeign)) {
+    for (const item of asList(clip.get(["imports"]))) addImport(draft, item);
+  }
+  return definitions.flatMap((path) => {
+    const [value, there] = [clip.get(path) ?? null, draft.get(path)];
+    if (there !== undefined) return same(there, value) ? [] : String(path.at(-1));
+    if (path.length > 2) openSection(draft, "relationship_templates");
+    else if (!isDict(draft.get(path.slice(0, 1)))) draft.set(path.slice(0, 1), {}, body.map(String));
+    writeLike(quote(source, path), value);
+    draft.set(path, value);
+    return [];
+  });
 }
 
 /** Adds every node, policy and note of `source` with a free name and identity, and selects them. `drawn` gives the boxes that its text does not. */
 export function paste(change: Change, source: Source, { under, point }: Destination, drawn?: Diagram): Pasted {
   const { draft, scene, catalog } = change;
   const clip = new Draft(source);
-  for (const owner of ownersIn(clip.value)) if (!isDict(clip.get(pathOf(owner)))) clip.delete(pathOf(owner));
+  for (const owner of ownersIn(clip.value))
+    if (!isDict(clip.get(pathOf(clip.value, owner)))) clip.delete(pathOf(clip.value, owner));
   const owners = ownersIn(clip.value);
+  const { standard } = syntaxOf(source.value);
   respell(clip, draft.value);
   const dropped = dropDangling(clip, draft.value, catalog);
   const names = renameClashing(clip, draft.value, catalog);
   writeEntries(change, source, clip);
+  const differing = writeDefinitions(change, source, clip);
 
   // A stack knows a resource by its node's ID, so what was cut must come back with the one that it had.
   const given = new Set<string>();
@@ -175,15 +216,19 @@ export function paste(change: Change, source: Source, { under, point }: Destinat
     return id;
   };
   const arrivals = owners.map((owner, index): Arrival => {
-    const entry = at(source.value, pathOf(owner));
-    const id = String(at(entry, ["metadata", "Designer", "id"]) ?? nameId(owner.name, nameId.URL));
-    const [type, layout] = [typeOf(catalog, entry), at(source.value, [...layoutPath, id])];
-    const box = boxIn(layout) ?? drawn?.nodes.find((node) => node.id === id)?.box;
+    const entry = at(source.value, pathOf(source.value, owner));
+    const typed = owner.policy ? entry : withCopied(source.value, owner.name);
+    const id = String(
+      at(entry, identityPath(source.value)) ??
+        nameId(standard && owner.policy ? `policies/${owner.name}` : owner.name, nameId.URL),
+    );
+    const [type, layout] = [typeOf(catalog, typed), at(source.value, [...layoutPath, id])];
+    const box = boxIn(source.value, id, layout) ?? drawn?.nodes.find((node) => node.id === id)?.box;
     const node = {
       ...{
         id: identity(id),
         name: names[index] ?? owner.name,
-        type: type?.name ?? String(at(entry, ["type"]) ?? ""),
+        type: type?.name ?? String(at(typed, ["type"]) ?? ""),
         policy: owner.policy,
       },
       ...{ icon: type?.icon ?? "box", category: type?.category ?? "unknown", container: type?.container },
@@ -197,21 +242,24 @@ export function paste(change: Change, source: Source, { under, point }: Destinat
   const nodes = arrivals.map(({ node }) => node);
   pinIdentities(draft, nodes);
   for (const [index, owner] of owners.entries()) {
-    writeLike(quote(source, pathOf(owner)), draft.get([...sectionOf(owner), names[index] ?? owner.name]));
+    writeLike(
+      quote(source, pathOf(source.value, owner)),
+      draft.get(pathOf(draft.value, { ...owner, name: names[index] ?? owner.name })),
+    );
   }
 
-  const notes = children(at(source.value, notesPath)).flatMap(([, note]) => {
-    const box = boxIn(note);
-    return box ? { text: String(at(note, ["text"]) ?? ""), box } : [];
+  const notes = noteIds(source.value).flatMap((id) => {
+    const box = boxIn(source.value, id, at(source.value, notePath(source.value, id)));
+    return box ? { text: String(at(source.value, noteTextAt(source.value, id)) ?? ""), box } : [];
   });
   const by = moved ?? (notes[0] ? offsetTo(notes.map(({ box }) => box).reduce(union), point) : beside);
-  const noteIds = notes.map(({ text, box }) => putNote(change, text, { ...box, x: box.x + by.x, y: box.y + by.y }));
+  const added = notes.map(({ text, box }) => putNote(change, text, { ...box, x: box.x + by.x, y: box.y + by.y }));
   change.moved();
-  change.selection = [...destinations.keys(), ...noteIds];
+  change.selection = [...destinations.keys(), ...added];
 
   const unreplaced = dropped.filter(({ owner, property }) => {
     const node = nodes[owner];
     return !property || !node || !linksOf(draft.value, node).some((link) => link.property === property);
   });
-  return { count: nodes.length, dropped: [...new Set(unreplaced.map(({ target }) => target))] };
+  return { count: nodes.length, differing, dropped: [...new Set(unreplaced.map(({ target }) => target))] };
 }

@@ -2,40 +2,36 @@
 import { dotted, type LinkType } from "../catalog";
 import type { Draft } from "../text/draft";
 import { asDict, asList, at, children, isDict, isList, type Path, type Value } from "../text/value";
+import { callOf, callTo, type Section, sectionPath, syntaxOf } from "./syntax";
 
-export const nodesPath: Path = ["node_templates"];
-export const policiesPath: Path = ["policies"];
-
-/** A node or a policy. The two may share a name; a bare name is a node's. */
-export type Owner = string | { name: string; policy?: boolean };
+/** A node, a policy, or a group, which counts as a policy. They may share a name; a bare name is a node's. */
+export type Owner = string | Named;
+export type Named = { name: string; policy?: boolean; group?: boolean };
 
 const isPolicy = (owner: Owner) => typeof owner !== "string" && owner.policy === true;
-export const sectionOf = (owner: Owner): Path => (isPolicy(owner) ? policiesPath : nodesPath);
-export const pathOf = (owner: Owner): Path => [...sectionOf(owner), typeof owner === "string" ? owner : owner.name];
-export const nodePath = (name: string): Path => pathOf(name);
-export const propertiesPath = (owner: Owner): Path => [...pathOf(owner), "properties"];
-const requirementsPath = (owner: Owner): Path => [...pathOf(owner), "requirements"];
-const targetsPath = (owner: Owner): Path => [...pathOf(owner), "targets"];
+const isGroup = (owner: Owner) => typeof owner !== "string" && owner.group === true;
+export const sectionOf = (owner: Owner): Section =>
+  isGroup(owner) ? "groups" : isPolicy(owner) ? "policies" : "node_templates";
 
-const sectionOrder = ["inputs", "mappings", "conditions", "node_templates", "policies", "outputs", "metadata"];
-
-/** Begins a section at its usual place, unless it is there. */
-export function openSection(draft: Draft, section: Path): void {
-  const later = sectionOrder.slice(sectionOrder.indexOf(String(section.at(-1))) + 1);
-  if (!isDict(draft.get(section))) draft.set(section, {}, later);
+/** Where a node or a policy is written, or would be added. */
+export function pathOf(root: Value, owner: Owner): Path {
+  const [section, name] = [sectionPath(root, sectionOf(owner)), typeof owner === "string" ? owner : owner.name];
+  if (sectionOf(owner) !== "policies" || !syntaxOf(root).standard || isDict(at(root, section)))
+    return [...section, name];
+  const items = asList(at(root, section));
+  const index = items.findIndex((item) => at(item, [name]) !== undefined);
+  return [...section, index < 0 ? items.length : index, name];
 }
+
+export const propertiesPath = (root: Value, owner: Owner): Path => [...pathOf(root, owner), "properties"];
+const requirementsPath = (root: Value, owner: Owner): Path => [...pathOf(root, owner), "requirements"];
+export const targetsPath = (root: Value, owner: Owner): Path => [
+  ...pathOf(root, owner),
+  isGroup(owner) ? "members" : "targets",
+];
 
 /** The key of a requirement that only orders two nodes. */
 export const dependency = "dependency";
-
-const functionName =
-  /^(get_(input|attribute|reference|in_map|list_length)|concat|split|select|base64_encode|cond_(eq|not|or|and|if))$/;
-
-/** The function that a value calls, if it is a call. */
-export function callOf(value: Value | undefined): { name: string; argument: Value } | undefined {
-  const [only, ...others] = Object.entries(asDict(value));
-  return only && others.length === 0 && functionName.test(only[0]) ? { name: only[0], argument: only[1] } : undefined;
-}
 
 export interface Reference {
   /** The name of the node or input. */
@@ -47,12 +43,16 @@ export interface Reference {
 }
 
 /** Every call of the given functions inside a value. */
-export function referencesIn(value: Value | undefined, functions = ["get_reference", "get_attribute"]): Reference[] {
+export function referencesIn(
+  root: Value,
+  value: Value | undefined,
+  functions = syntaxOf(root).nodeFunctions,
+): Reference[] {
   const found: Reference[] = [];
   const visit = (item: Value | undefined, path: Path, outer?: Path): void => {
-    const call = callOf(item);
+    const call = callOf(root, item);
     if (call && functions.includes(call.name)) {
-      const namePath = isList(call.argument) ? [call.name, 0] : [call.name];
+      const namePath = isList(call.argument) ? [call.key, 0] : [call.key];
       found.push({ target: String(at(item, namePath)), namePath: [...path, ...namePath], callPath: outer ?? path });
     }
     for (const [step, child] of children(item)) visit(child, [...path, step], outer ?? (call && path));
@@ -69,9 +69,9 @@ export interface Requirement {
 }
 
 export function requirementsOf(root: Value, owner: Owner): Requirement[] {
-  return asList(at(root, requirementsPath(owner))).flatMap((item, index) =>
+  return asList(at(root, requirementsPath(root, owner))).flatMap((item, index) =>
     Object.entries(asDict(item)).map(([key, body]) => {
-      const namePath = [...requirementsPath(owner), index, key, ...(isDict(body) ? ["node"] : [])];
+      const namePath = [...requirementsPath(root, owner), index, key, ...(isDict(body) ? ["node"] : [])];
       return { index, key, target: String(at(root, namePath)), namePath };
     }),
   );
@@ -84,7 +84,7 @@ export interface Link {
 }
 
 export function propertyLinksOf(root: Value, owner: Owner): Link[] {
-  return referencesIn(at(root, propertiesPath(owner))).map(({ target, callPath }) => ({
+  return referencesIn(root, at(root, propertiesPath(root, owner))).map(({ target, callPath }) => ({
     target,
     property: dotted(callPath),
   }));
@@ -98,7 +98,9 @@ export function linksOf(root: Value, owner: Owner): Link[] {
   const required = requirementsOf(root, owner).map(({ key, target }) =>
     key === dependency ? { target } : { target, property: key },
   );
-  const targets = isPolicy(owner) ? asList(at(root, targetsPath(owner))).map((name) => ({ target: String(name) })) : [];
+  const targets = isPolicy(owner)
+    ? asList(at(root, targetsPath(root, owner))).map((name) => ({ target: String(name) }))
+    : [];
   return [...propertyLinksOf(root, owner), ...required, ...targets].filter(
     (link, index, all) => all.findIndex((other) => sameLink(link, other)) === index,
   );
@@ -107,25 +109,27 @@ export function linksOf(root: Value, owner: Owner): Link[] {
 export function addRequirement(draft: Draft, owner: Owner, { target, property = dependency }: Link): void {
   if (isPolicy(owner)) {
     // A policy has targets in place of requirements.
-    const targets = draft.get(targetsPath(owner));
+    const targets = draft.get(targetsPath(draft.value, owner));
     if (property !== dependency || asList(targets).some((name) => String(name) === target)) return;
-    if (isList(targets)) draft.append(targetsPath(owner), target);
-    else draft.set(targetsPath(owner), [target], ["metadata"]);
+    if (isList(targets)) draft.append(targetsPath(draft.value, owner), target);
+    else draft.set(targetsPath(draft.value, owner), [target], ["metadata"]);
     return;
   }
   if (requirementsOf(draft.value, owner).some((has) => has.key === property && has.target === target)) return;
-  if (!isList(draft.get(requirementsPath(owner)))) draft.set(requirementsPath(owner), [], ["metadata"]);
-  draft.append(requirementsPath(owner), { [property]: { node: target } });
+  if (!isList(draft.get(requirementsPath(draft.value, owner))))
+    draft.set(requirementsPath(draft.value, owner), [], ["metadata"]);
+  draft.append(requirementsPath(draft.value, owner), { [property]: { node: target } });
 }
 
 export function removeRequirement(draft: Draft, owner: Owner, { target, property = dependency }: Link): void {
   if (isPolicy(owner) && property === dependency) {
-    for (const [index, name] of children(draft.get(targetsPath(owner))).toReversed()) {
-      if (String(name) === target) draft.delete([...targetsPath(owner), index]);
+    for (const [index, name] of children(draft.get(targetsPath(draft.value, owner))).toReversed()) {
+      if (String(name) === target) draft.delete([...targetsPath(draft.value, owner), index]);
     }
   }
   for (const { index, key, target: named } of requirementsOf(draft.value, owner).toReversed()) {
-    if (key === property && named === target) prune(draft, [...requirementsPath(owner), index, key], pathOf(owner));
+    if (key === property && named === target)
+      prune(draft, [...requirementsPath(draft.value, owner), index, key], pathOf(draft.value, owner));
   }
 }
 
@@ -138,20 +142,23 @@ export function prune(draft: Draft, path: Path, keep: Path): void {
 
 /** Where a link's references stand in a node's properties, in order. */
 export function callPathsOf(root: Value, owner: Owner, link: Link): Path[] {
-  const paths = referencesIn(at(root, propertiesPath(owner)))
+  const paths = referencesIn(root, at(root, propertiesPath(root, owner)))
     .filter(({ target, callPath }) => target === link.target && dotted(callPath) === link.property)
-    .map(({ callPath }) => [...propertiesPath(owner), ...callPath]);
+    .map(({ callPath }) => [...propertiesPath(root, owner), ...callPath]);
   // One call may name the node twice.
   return paths.filter((path, index) => path.join() !== paths[index - 1]?.join());
 }
 
 export function removeLink(draft: Draft, owner: Owner, link: Link): void {
-  for (const path of callPathsOf(draft.value, owner, link).toReversed()) prune(draft, path, propertiesPath(owner));
+  for (const path of callPathsOf(draft.value, owner, link).toReversed())
+    prune(draft, path, propertiesPath(draft.value, owner));
   removeRequirement(draft, owner, link);
 }
 
-export function referenceTo(target: string, link: LinkType): Value {
-  return link.attribute ? { get_attribute: [target, link.attribute] } : { get_reference: target };
+export function referenceTo(root: Value, target: string, link: LinkType): Value {
+  return link.attribute
+    ? callTo(root, "get_attribute", [target, link.attribute])
+    : callTo(root, "get_reference", target);
 }
 
 function isUnset(value: Value | undefined): boolean {
@@ -161,12 +168,14 @@ function isUnset(value: Value | undefined): boolean {
 /** Where a link's next reference goes. In a list that is the first item which lacks one, else a new item. */
 export function slotFor(root: Value, owner: Owner, link: LinkType): { path: Path; free: boolean } {
   const steps = link.slot.replaceAll("[]", ".[]").split(".");
-  const path = [...propertiesPath(owner)];
+  const path = [...propertiesPath(root, owner)];
   for (const [position, step] of steps.entries()) {
     const here = at(root, path);
     // A function that stands for a whole list or object cannot be added to.
-    if (callOf(here)) return { path, free: false };
-    const vacant = asList(here).findIndex((item) => !callOf(item) && isUnset(at(item, steps.slice(position + 1))));
+    if (callOf(root, here)) return { path, free: false };
+    const vacant = asList(here).findIndex(
+      (item) => !callOf(root, item) && isUnset(at(item, steps.slice(position + 1))),
+    );
     const index = vacant >= 0 ? vacant : asList(here).length;
     path.push(step === "[]" ? index : step);
   }
@@ -183,12 +192,12 @@ export function writeLink(draft: Draft, owner: Owner, link: LinkType, target: st
   }
   const [held] = replaced ? callPathsOf(draft.value, owner, { target: replaced, property }) : [];
   let path = held ?? slotFor(draft.value, owner, link).path;
-  const blocked = !held && dotted(path.slice(propertiesPath(owner).length)) !== property;
+  const blocked = !held && dotted(path.slice(propertiesPath(draft.value, owner).length)) !== property;
   if (blocked || (!held && link.slot.endsWith("[]") && typeof path.at(-1) !== "number")) {
     setProperty(draft, owner, path, null, [link]);
     path = slotFor(draft.value, owner, link).path;
   }
-  setProperty(draft, owner, path, referenceTo(target, link), [link]);
+  setProperty(draft, owner, path, referenceTo(draft.value, target, link), [link]);
   completeItem(draft, path.slice(0, path.findLastIndex((step) => typeof step === "number") + 1), link, target);
 }
 
@@ -199,7 +208,7 @@ function completeItem(draft: Draft, item: Path, link: LinkType, target: string):
   }
   const steps = (path: string) => path.split(".").map((step) => (/^\d+$/.test(step) ? Number(step) : step));
   for (const [to, from] of Object.entries(link.copy ?? {})) {
-    const value = draft.get([...propertiesPath(target), ...steps(from)]);
+    const value = draft.get([...propertiesPath(draft.value, target), ...steps(from)]);
     if (value !== undefined) draft.set([...item, ...steps(to)], value);
   }
 }
@@ -216,9 +225,10 @@ export function setProperty(
   if (value === undefined) {
     // An item that loses its last field stays, so that the form being filled in does not vanish.
     const item = path.findLastIndex((step, index) => typeof step === "number" && index < path.length - 1);
-    prune(draft, path, item < 0 ? propertiesPath(owner) : path.slice(0, item + 1));
+    prune(draft, path, item < 0 ? propertiesPath(draft.value, owner) : path.slice(0, item + 1));
   } else {
-    if (!isDict(draft.get(propertiesPath(owner)))) draft.set(propertiesPath(owner), {}, ["requirements", "metadata"]);
+    if (!isDict(draft.get(propertiesPath(draft.value, owner))))
+      draft.set(propertiesPath(draft.value, owner), {}, ["requirements", "metadata"]);
     draft.set(path, value);
   }
   const after = propertyLinksOf(draft.value, owner);
@@ -235,19 +245,23 @@ export function setProperty(
 }
 
 export function nodeNames(root: Value): string[] {
-  return Object.keys(asDict(at(root, nodesPath)));
+  return Object.keys(asDict(at(root, sectionPath(root, "node_templates"))));
 }
 
-/** Every node, then every policy. */
-export function ownersIn(root: Value): { name: string; policy?: boolean }[] {
-  const policies = Object.keys(asDict(at(root, policiesPath))).map((name) => ({ name, policy: true }));
-  return [...nodeNames(root).map((name) => ({ name })), ...policies];
+/** Every node, then every group, then every policy. */
+export function ownersIn(root: Value): Named[] {
+  const grouped = syntaxOf(root).standard ? at(root, sectionPath(root, "groups")) : undefined;
+  const groups = Object.keys(asDict(grouped)).map((name) => ({ name, policy: true, group: true }));
+  const written = at(root, sectionPath(root, "policies"));
+  const maps = syntaxOf(root).standard && isList(written) ? written : [written];
+  const policies = maps.flatMap((map) => Object.keys(asDict(map))).map((name) => ({ name, policy: true }));
+  return [...nodeNames(root).map((name) => ({ name })), ...groups, ...policies];
 }
 
 /** The places in policies, and in the layout's copy of them, that list a node as a target. */
 function targetPaths(root: Value, name: string): Path[] {
   const lists = [
-    ...children(at(root, policiesPath)).map(([key]) => [...policiesPath, key, "targets"]),
+    ...ownersIn(root).flatMap((owner) => (owner.policy ? [targetsPath(root, owner)] : [])),
     ...children(at(root, ["metadata", "relationships"])).map(([id]) => [
       "metadata",
       "relationships",
@@ -264,22 +278,22 @@ function targetPaths(root: Value, name: string): Path[] {
 /** Renames a node and everything that names it. */
 export function renameNode(draft: Draft, from: string, to: string): void {
   const named = [
-    ...referencesIn(draft.value),
+    ...referencesIn(draft.value, draft.value),
     ...nodeNames(draft.value).flatMap((name) => requirementsOf(draft.value, name)),
   ];
   for (const { target, namePath } of named) if (target === from) draft.set(namePath, to);
   for (const path of targetPaths(draft.value, from)) draft.set(path, to);
-  draft.rename(nodePath(from), to);
+  draft.rename(pathOf(draft.value, from), to);
 }
 
 /** Deletes nodes, the links to them, and the outputs and policy targets that name them. */
 export function deleteNodes(draft: Draft, names: ReadonlySet<string>): void {
-  for (const name of names) draft.delete(nodePath(name));
+  for (const name of names) draft.delete(pathOf(draft.value, name));
   for (const owner of ownersIn(draft.value)) {
     for (const link of linksOf(draft.value, owner)) if (names.has(link.target)) removeLink(draft, owner, link);
   }
   for (const [name, output] of children(draft.get(["outputs"]))) {
-    if (referencesIn(output).some(({ target }) => names.has(target))) prune(draft, ["outputs", name], []);
+    if (referencesIn(draft.value, output).some(({ target }) => names.has(target))) prune(draft, ["outputs", name], []);
   }
   for (const name of names) for (const path of targetPaths(draft.value, name).toReversed()) draft.delete(path);
 }

@@ -2,18 +2,8 @@
 import { accepts, type Catalog, type NodeType } from "../catalog";
 import type { Draft } from "../text/draft";
 import { asDict, at, children, type Path, same, type Value } from "../text/value";
-import {
-  linksOf,
-  nodePath,
-  nodesPath,
-  ownersIn,
-  pathOf,
-  propertiesPath,
-  referencesIn,
-  removeLink,
-  renameNode,
-  sectionOf,
-} from "./references";
+import { linksOf, ownersIn, pathOf, propertiesPath, referencesIn, removeLink, renameNode } from "./references";
+import { type Section, sectionPath } from "./syntax";
 import { declarationsFor, type Use, usesIn } from "./uses";
 
 const longestStem = 42;
@@ -37,13 +27,16 @@ export interface Dropped {
 
 /** Removes the links that lead out of the clip to nothing, or to a namesake that does not fit. */
 export function dropDangling(clip: Draft, into: Value, catalog: Catalog): Dropped[] {
-  const known = (root: Value, name: string) => at(root, nodePath(name));
-  for (const [name, output] of children(clip.get(["outputs"]))) {
-    const dangles = referencesIn(output).some(({ target }) => !known(clip.value, target) && !known(into, target));
-    if (dangles) clip.delete(["outputs", name]);
+  const known = (root: Value, name: string) => at(root, pathOf(root, name));
+  const outputs = sectionPath(into, "outputs");
+  for (const [name, output] of children(clip.get(outputs))) {
+    const dangles = referencesIn(clip.value, output).some(
+      ({ target }) => !known(clip.value, target) && !known(into, target),
+    );
+    if (dangles) clip.delete([...outputs, name]);
   }
   return ownersIn(clip.value).flatMap((owner, index) => {
-    const type = typeOf(catalog, clip.get(pathOf(owner)));
+    const type = typeOf(catalog, clip.get(pathOf(clip.value, owner)));
     const dangling = linksOf(clip.value, owner).filter(({ target, property }) => {
       if (known(clip.value, target)) return false;
       const [there, link] = [known(into, target), type?.links.find((one) => one.property === property)];
@@ -64,7 +57,7 @@ const ownNamePaths: Path[] = [["name"], ["k8sManifest", "metadata", "name"]];
 
 /** Gives a copy another name of its own in the cloud or the cluster, where it would clash with the original's. */
 function renameResource(clip: Draft, name: string, oldName: string, type: NodeType, peers: readonly Value[]): void {
-  const properties = propertiesPath(name);
+  const properties = propertiesPath(clip.value, name);
   for (const path of ownNamePaths) {
     const own = clip.get([...properties, ...path]);
     const taken = new Set(peers.map((peer) => at(peer, ["properties", ...path])));
@@ -81,18 +74,18 @@ function renameResource(clip: Draft, name: string, oldName: string, type: NodeTy
 
 /** Renames the nodes and policies whose names are taken. It gives their new names, in the order of `ownersIn`. */
 export function renameClashing(clip: Draft, into: Value, catalog: Catalog): string[] {
-  const present = Object.values(asDict(at(into, nodesPath)));
+  const present = Object.values(asDict(at(into, sectionPath(into, "node_templates"))));
   return ownersIn(clip.value).map((owner) => {
-    const isIn = (root: Value, name: string) => at(root, [...sectionOf(owner), name]) !== undefined;
+    const isIn = (root: Value, name: string) => at(root, pathOf(root, { ...owner, name })) !== undefined;
     const name = isIn(into, owner.name)
       ? freeName(owner.name, (n) => isIn(into, n) || isIn(clip.value, n))
       : owner.name;
     if (owner.policy) {
-      clip.rename(pathOf(owner), name);
+      clip.rename(pathOf(clip.value, owner), name);
       return name;
     }
     if (name !== owner.name) renameNode(clip, owner.name, name);
-    const type = typeOf(catalog, clip.get(nodePath(name)));
+    const type = typeOf(catalog, clip.get(pathOf(clip.value, name)));
     const peers = present.filter((peer) => typeOf(catalog, peer) === type);
     if (type) renameResource(clip, name, owner.name, type, peers);
     return name;
@@ -101,28 +94,33 @@ export function renameClashing(clip: Draft, into: Value, catalog: Catalog): stri
 
 /** The declarations to bring along. One that is there already is shared; a different one of that name is not. */
 export function remapDeclarations(clip: Draft, into: Value): (Use & { as: string })[] {
+  const pathsIn = (section: Section) => {
+    const path = sectionPath(into, section);
+    return children(clip.get(path)).map(([key]) => [...path, key]);
+  };
   const users = () => [
-    ...ownersIn(clip.value).map(pathOf),
-    ...["outputs", "conditions"].flatMap((section) => children(clip.get([section])).map(([key]) => [section, key])),
+    ...ownersIn(clip.value).map((owner) => pathOf(clip.value, owner)),
+    ...(["outputs", "conditions", "relationship_templates"] as const).flatMap(pathsIn),
   ];
   const entries = users().flatMap((path) => (path[0] === "conditions" ? [] : [clip.get(path)]));
   return declarationsFor(clip.value, entries).flatMap((use) => {
     const { section, name } = use;
-    const there = (key: string) => at(into, [section, key]);
+    const declared = (key: string) => [...sectionPath(into, section), key];
+    const there = (key: string) => at(into, declared(key));
     if (there(name) === undefined) return { ...use, as: name };
-    const isTwin = (key: string) => same(there(key), clip.get([section, name]));
+    const isTwin = (key: string) => same(there(key), clip.get(declared(name)));
     if (isTwin(name)) return [];
     const as = freeName(
       name,
-      (key) => clip.get([section, key]) !== undefined || (there(key) !== undefined && !isTwin(key)),
+      (key) => clip.get(declared(key)) !== undefined || (there(key) !== undefined && !isTwin(key)),
       "_",
     );
     for (const path of users()) {
-      for (const other of usesIn(clip.get(path))) {
+      for (const other of usesIn(clip.value, clip.get(path))) {
         if (other.section === section && other.name === name) clip.set([...path, ...other.namePath], as);
       }
     }
-    clip.rename([section, name], as);
+    clip.rename(declared(name), as);
     return there(as) === undefined ? { ...use, as } : [];
   });
 }

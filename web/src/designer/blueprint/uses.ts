@@ -1,6 +1,6 @@
 // The inputs, mappings and conditions that a part of a blueprint needs.
 import { at, children, isList, type Path, type Value } from "../text/value";
-import { callOf } from "./references";
+import { callOf, sectionPath } from "./syntax";
 
 export const declaringSections = ["inputs", "mappings", "conditions"] as const;
 
@@ -21,18 +21,18 @@ const naming: Record<string, [Use["section"], "first" | "all"]> = {
 };
 
 /** The uses in one entry of a section, such as a node or a condition. */
-export function usesIn(entry: Value | undefined): Use[] {
+export function usesIn(root: Value, entry: Value | undefined): Use[] {
   const found: Use[] = [];
   const note = (section: Use["section"], namePath: Path) => {
     const name = at(entry, namePath);
     if (typeof name === "string" || typeof name === "number") found.push({ section, name: String(name), namePath });
   };
   const visit = (value: Value | undefined, path: Path): void => {
-    const call = callOf(value);
+    const call = callOf(root, value);
     const [section, which] = (call && naming[call.name]) ?? [];
     if (call && section) {
       const steps = isList(call.argument) ? [...call.argument.keys()].map((index) => [index]) : [[]];
-      for (const step of which === "all" ? steps : steps.slice(0, 1)) note(section, [...path, call.name, ...step]);
+      for (const step of which === "all" ? steps : steps.slice(0, 1)) note(section, [...path, call.key, ...step]);
     }
     for (const [step, child] of children(value)) visit(child, [...path, step]);
   };
@@ -46,8 +46,8 @@ export function declarationsFor(root: Value, entries: readonly (Value | undefine
   const seen = new Set<string>();
   const ordered: Use[] = [];
   const visit = (entry: Value | undefined): void => {
-    for (const use of usesIn(entry)) {
-      const [key, declared] = [`${use.section}.${use.name}`, at(root, [use.section, use.name])];
+    for (const use of usesIn(root, entry)) {
+      const [key, declared] = [`${use.section}.${use.name}`, at(root, [...sectionPath(root, use.section), use.name])];
       if (seen.has(key) || declared === undefined) continue;
       seen.add(key);
       visit(declared);

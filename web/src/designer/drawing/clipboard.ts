@@ -52,10 +52,12 @@ async function insert(session: Session, text: string, destination: Destination):
   });
   if (!clip) return;
   const { source, skipped } = clip;
-  const types = ownersIn(source.value).map((owner) => String(at(source.value, [...pathOf(owner), "type"])));
+  const types = ownersIn(source.value).map((owner) =>
+    String(at(source.value, [...pathOf(source.value, owner), "type"])),
+  );
   const [drawn, learnt] = await Promise.all([layoutFor(source), session.provided.learn(types)]);
   if (!learnt) return;
-  let pasted: Pasted = { count: 0, dropped: [] };
+  let pasted: Pasted = { count: 0, dropped: [], differing: [] };
   const done = session.perform((change) => {
     const present = new Set(session.state.diagram.nodes.map(({ id }) => id));
     pasted = paste(change, source, destination, drawn);

@@ -1,8 +1,9 @@
 // One field of a form, generated from its type.
 import type { ReactNode } from "react";
 import { IconButton } from "../../canvas/Icon";
-import { callOf } from "../blueprint/references";
+import { callOf } from "../blueprint/syntax";
 import { pick } from "../catalog";
+import { useSession } from "../context";
 import { say } from "../messages";
 import { isDict, isList, isScalar, type Path, type Value } from "../text/value";
 import { CallEditor } from "./CallEditor";
@@ -29,9 +30,9 @@ interface Props extends FieldProps {
 }
 
 /** How a value is edited. One that is not of its property's shape is shown as YAML, so that nothing is hidden. */
-function shapeOf(property: FieldType, value: Value | undefined) {
+function shapeOf(root: Value, property: FieldType, value: Value | undefined) {
   const unset = value === undefined || value === null || value === "";
-  if (callOf(value)) return "call";
+  if (callOf(root, value)) return "call";
   if (property.type === "object") return property.properties && (unset || isDict(value)) ? "object" : "yaml";
   if (property.type === "list") return property.item && (unset || isList(value)) ? "list" : "yaml";
   if (property.type === "map") return property.item && (unset || isDict(value)) ? "map" : "yaml";
@@ -40,7 +41,8 @@ function shapeOf(property: FieldType, value: Value | undefined) {
 
 export function Field({ property, path, value, as, heading, actions }: Props) {
   const subject = useSubject();
-  const shape = shapeOf(property, value);
+  const root = useSession().state.source.value;
+  const shape = shapeOf(root, property, value);
   const id = fieldId(path);
   const here = path.join(".");
   const step = path.at(-1);
@@ -51,7 +53,7 @@ export function Field({ property, path, value, as, heading, actions }: Props) {
     .filter(({ field }) => !inCall && (field === here || (!isGroup && field.startsWith(`${here}.`))))
     .map(({ problem }) => problem);
   const invalid = problems.some((problem) => problem.severity === "error");
-  const call = callOf(value);
+  const call = callOf(root, value);
 
   const numbered = typeof step === "number" && as !== "operand";
   const name = numbered ? `${property.label ?? path.at(-2)} ${step + 1}` : (property.label ?? step);

@@ -86,7 +86,7 @@ const keysWithPlaces = ["type", "properties", "requirements", "targets", "condit
 function OwnKeys({ node }: { node: DiagramNode }) {
   const { write } = useSubject();
   const root = useSessionState((state) => state.source.value);
-  const part = (key: string) => ({ path: [...pathOf(node), key], value: at(root, [...pathOf(node), key]) });
+  const part = (key: string) => ({ path: [...pathOf(root, node), key], value: at(root, [...pathOf(root, node), key]) });
   const { path, value: condition = "" } = part("condition");
   return (
     <div className="form-section spaced">
@@ -117,7 +117,7 @@ function OwnKeys({ node }: { node: DiagramNode }) {
         <Field property={{ type: "boolean", label: words.condition }} {...part("condition")} />
       )}
       <Field property={{ type: "string", label: say.inspector.description, literal: true }} {...part("description")} />
-      {keysAt(root, pathOf(node))
+      {keysAt(root, pathOf(root, node))
         .filter((key) => !keysWithPlaces.includes(key))
         .map((key) => (
           <Field key={key} property={{ type: "any", literal: true }} {...part(key)} />
@@ -128,12 +128,12 @@ function OwnKeys({ node }: { node: DiagramNode }) {
 
 export function NodeForm({ node }: { node: DiagramNode }) {
   const session = useSession();
-  const properties = useSessionState((state) => at(state.source.value, propertiesPath(node)));
+  const properties = useSessionState((state) => at(state.source.value, propertiesPath(state.source.value, node)));
   const problems = useSessionState((state) => state.problems).filter((problem) => problem.node === node.name);
   useSlice(session.catalog.added, (state) => state.count);
   const type = session.catalog.get(node.type, node.name);
   const subject: Subject = {
-    base: propertiesPath(node),
+    base: propertiesPath(session.state.source.value, node),
     node,
     type,
     problems: problems.map((problem) => ({ field: fieldOf(problem), problem })),

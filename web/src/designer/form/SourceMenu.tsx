@@ -1,7 +1,8 @@
 import { type KeyboardEvent, type ToggleEvent, useId, useRef, useState } from "react";
 import { clamp } from "../../canvas/geometry";
 import { Icon, IconButton } from "../../canvas/Icon";
-import { callOf, referenceTo } from "../blueprint/references";
+import { referenceTo } from "../blueprint/references";
+import { callOf } from "../blueprint/syntax";
 import { accepts, dotted, pick } from "../catalog";
 import { useSession } from "../context";
 import { fold } from "../keyboard/search";
@@ -51,14 +52,14 @@ function Choices({ property, path, value, keepsPlace, close }: Props & { close: 
   const links = (type?.links ?? []).filter(
     (link) => link.property === dotted(path) && link.slot.endsWith("[]") === (typeof path.at(-1) === "number"),
   );
-  const call = callOf(value);
+  const call = callOf(source.value, value);
 
   const input = (name: string): Option => ({ label: name, icon: "text-cursor-input", value: { get_input: name } });
   const groups: Record<string, Option[]> = {
     [say.field.elements]: links.flatMap((link) =>
       others
         .filter((other) => accepts(link, other.type))
-        .map(({ name, icon }) => ({ label: name, icon, value: referenceTo(name, link) })),
+        .map(({ name, icon }) => ({ label: name, icon, value: referenceTo(source.value, name, link) })),
     ),
     [say.field.inputs]: keysAt(source.value, ["inputs"]).map(input),
     [words.functions]: functionsFor(property).map(([name, { help }]) => ({

@@ -12,7 +12,7 @@ import { fieldId, focusField } from "./subject";
 /** The elements that a policy applies to. */
 export function Targets({ policy, type }: { policy: DiagramNode; type: NodeType }) {
   const session = useSession();
-  const path = [...pathOf(policy), "targets"];
+  const path = [...pathOf(session.state.source.value, policy), "targets"];
   const targets = asList(useSessionState((state) => at(state.source.value, path))).map(String);
   const takes = (type.appliesTo ?? []).map(shortType);
   const others = useSessionState((state) => state.diagram.nodes).filter(

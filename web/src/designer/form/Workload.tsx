@@ -1,5 +1,6 @@
 // Fields over the parts of a Kubernetes workload's manifest that are changed most.
-import { callOf } from "../blueprint/references";
+import { callOf } from "../blueprint/syntax";
+import { useSession } from "../context";
 import { at, isDict, type Path, type Value } from "../text/value";
 import { Field } from "./Field";
 import type { FieldType } from "./fieldType";
@@ -62,10 +63,11 @@ const containers: FieldType = {
 };
 
 export function Workload({ properties }: { properties: Value | undefined }) {
+  const root = useSession().state.source.value;
   const kind = at(properties, ["k8sManifest", "kind"]);
   const pod = ["k8sManifest", ...(podPaths.get(kind) ?? [])];
   const spec = at(properties, pod);
-  if (!podPaths.has(kind) || !isDict(spec) || callOf(spec)) return null;
+  if (!podPaths.has(kind) || !isDict(spec) || callOf(root, spec)) return null;
   const field = (property: FieldType, path: Path, as?: "operand") => (
     <Field property={property} path={path} value={at(properties, path)} as={as} />
   );

@@ -1,7 +1,8 @@
 // Adding, renaming and deleting inputs, outputs, mappings and conditions.
 import { Refusal } from "../blueprint/change";
 import { declareInput, freeKey } from "../blueprint/parameters";
-import { callOf, nodesPath, openSection, policiesPath, prune, referencesIn } from "../blueprint/references";
+import { ownersIn, pathOf, prune, referencesIn } from "../blueprint/references";
+import { callOf, openSection } from "../blueprint/syntax";
 import type { Draft } from "../text/draft";
 import { at, children, isScalar, type Path, type Value } from "../text/value";
 import type { FieldType } from "./fieldType";
@@ -10,12 +11,10 @@ import { words } from "./messages";
 import type { Section } from "./opened";
 
 function conditionUses(root: Value): Path[] {
-  const found: Path[] = [nodesPath, policiesPath].flatMap((section) =>
-    keysAt(root, section).map((name) => [...section, name, "condition"]),
-  );
+  const found: Path[] = ownersIn(root).map((owner) => [...pathOf(root, owner), "condition"]);
   found.push(...keysAt(root, ["conditions"]).map((name) => ["conditions", name]));
   const visit = (value: Value, path: Path): void => {
-    const call = callOf(value);
+    const call = callOf(root, value);
     if (call?.name === "cond_not") found.push([...path, call.name]);
     if (call?.name === "cond_if") found.push([...path, call.name, 0]);
     else if (call && /^cond_(not|and|or)$/.test(call.name)) {
@@ -32,7 +31,8 @@ export function usesIn(root: Value, section: Section): Map<string, Path[]> {
   const uses = new Map<string, Path[]>();
   if (section === "outputs") return uses;
   const reader = section === "inputs" ? "get_input" : "get_in_map";
-  const paths = section === "conditions" ? conditionUses(root) : referencesIn(root, [reader]).map((r) => r.namePath);
+  const paths =
+    section === "conditions" ? conditionUses(root) : referencesIn(root, root, [reader]).map((r) => r.namePath);
   for (const path of paths) {
     const name = at(root, path);
     if (!isScalar(name)) continue;
@@ -53,7 +53,7 @@ export function declare(draft: Draft, section: Section, wanted = section.slice(0
     conditions: { cond_eq: [input ? { get_input: input } : "", ""] },
   };
   const name = freeKey(draft, section, wanted);
-  openSection(draft, [section]);
+  openSection(draft, section);
   draft.set([section, name], starters[section]);
   return name;
 }
@@ -91,7 +91,9 @@ export function inputFor(draft: Draft, path: Path, field: FieldType | undefined)
   const inner = steps[0] === "properties" ? steps.slice(1) : steps;
   const name = freeKey(draft, "inputs", [owner, ...(inner.length > 2 ? inner.slice(-1) : inner)].join("_"));
   const value = draft.get(path) ?? field?.default;
-  const constant = referencesIn(value, ["get_input", "get_reference", "get_attribute"]).length === 0 && !callOf(value);
+  const constant =
+    referencesIn(draft.value, value, ["get_input", "get_reference", "get_attribute"]).length === 0 &&
+    !callOf(draft.value, value);
   declareInput(draft, name, field, constant && value !== "unset" ? value : undefined);
   const structure = field?.type === "object" ? "map" : field?.type;
   if (!field?.secret && (structure === "list" || structure === "map")) {

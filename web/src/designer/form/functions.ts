@@ -1,6 +1,6 @@
 // The blueprint's functions and their operands, for the form and for completion. The server judges what is written.
 import { spelled } from "../blueprint/edition";
-import { nodeNames, nodePath } from "../blueprint/references";
+import { nodeNames, pathOf } from "../blueprint/references";
 import { type Catalog, type Prose, pick } from "../catalog";
 import { asDict, at, isScalar, type Path, type Value } from "../text/value";
 import type { FieldType } from "./fieldType";
@@ -121,8 +121,9 @@ function namesOf({ root, catalog }: Scope, names: Names, before: readonly (Value
       return nodeNames(root);
     case "attribute":
       return (
-        catalog.get(String(at(root, [...nodePath(first ?? ""), "type"])), first)?.attributes.map(({ name }) => name) ??
-        []
+        catalog
+          .get(String(at(root, [...pathOf(root, first ?? ""), "type"])), first)
+          ?.attributes.map(({ name }) => name) ?? []
       );
     case "mapping":
       return keysAt(root, ["mappings"]);

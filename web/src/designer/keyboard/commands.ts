@@ -197,7 +197,7 @@ function gettingAround({ session }: Designer, mounted: () => Mounted): Command[]
       enabled: () => subject() !== undefined,
       run: () => {
         const node = subject();
-        if (node) session.showInText(pathOf(node));
+        if (node) session.showInText(pathOf(session.state.source.value, node));
       },
     },
     {

@@ -13,5 +13,5 @@ export const listed = (anchors: readonly string[]): string => anchors.map((name)
 /** A finished change as it would be in every use of the anchors that it touches, if it touches any. */
 export function everyUse({ draft, scene }: Change): { draft: Draft; anchors: string[] } | undefined {
   // A node's metadata holds its identity, which no other node may be given.
-  return draft.everywhere(() => scene.descendants().map((node) => [...pathOf(node), "metadata"]));
+  return draft.everywhere(() => scene.descendants().map((node) => [...pathOf(draft.value, node), "metadata"]));
 }

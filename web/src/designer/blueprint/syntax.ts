@@ -1,0 +1,162 @@
+// Where each dialect writes things, and how it spells functions. No other file looks at the version.
+import type { Draft } from "../text/draft";
+import { asDict, at, isDict, isList, type Path, type Value } from "../text/value";
+
+export type Section =
+  | "inputs"
+  | "mappings"
+  | "conditions"
+  | "node_templates"
+  | "relationship_templates"
+  | "groups"
+  | "policies"
+  | "workflows"
+  | "substitution_mappings"
+  | "outputs";
+
+export interface Syntax {
+  /** Text can be pasted as it is between blueprints of one family. */
+  family: "AOS" | "TOSCA 1.x" | "TOSCA 2.0";
+  /** OASIS TOSCA: it has type definitions and imports, its policies are a list, and its metadata is flat. */
+  standard: boolean;
+  /** The map that holds the sections. */
+  body: Path;
+  /** The sections that it has, in their usual order. */
+  sections: readonly Section[];
+  /** What a function's name begins with. Doubled, it is plain text. */
+  sigil: "" | "$";
+  /** Without the sigil. Where there is one, any other name after it is a call too. */
+  functions: readonly string[];
+  /** Those whose first argument names a node. */
+  nodeFunctions: readonly string[];
+  /** What stands in place of a node's name there. */
+  keywords: readonly string[];
+  /** The key that limits a value: a map of constraints, a list of them, or one clause. */
+  limits: { key: "constraints" | "validation"; form: "map" | "list" | "clause" };
+  /** The type of an input that is a secret, if it has one. */
+  secretType?: string;
+  /** Whether a description may be 中文##English. */
+  bilingual: boolean;
+  /** The keys between an interface and its operations. */
+  operations: Path;
+  /** The key by which an import names a profile, and the one that gives its types a prefix. */
+  imports?: { profile: string; prefix: string };
+}
+
+const words = (text: string) => text.split(" ");
+
+const aos: Syntax = {
+  family: "AOS",
+  standard: false,
+  body: [],
+  sections: ["inputs", "mappings", "conditions", "node_templates", "policies", "outputs"],
+  sigil: "",
+  functions: words(
+    "get_input get_attribute get_reference get_in_map get_list_length concat split select base64_encode cond_eq cond_not cond_or cond_and cond_if",
+  ),
+  nodeFunctions: ["get_reference", "get_attribute"],
+  keywords: [],
+  limits: { key: "constraints", form: "map" },
+  secretType: "password",
+  bilingual: true,
+  operations: [],
+};
+
+const simple: Syntax = {
+  family: "TOSCA 1.x",
+  standard: true,
+  body: ["topology_template"],
+  sections: [
+    "inputs",
+    "node_templates",
+    "relationship_templates",
+    "groups",
+    "policies",
+    "workflows",
+    "substitution_mappings",
+    "outputs",
+  ],
+  sigil: "",
+  functions: words(
+    "get_input get_property get_attribute get_operation_output get_artifact get_nodes_of_type concat join token",
+  ),
+  nodeFunctions: words("get_property get_attribute get_operation_output get_artifact"),
+  keywords: words("SELF SOURCE TARGET HOST"),
+  limits: { key: "constraints", form: "list" },
+  bilingual: false,
+  operations: [],
+  imports: { profile: "file", prefix: "namespace_prefix" },
+};
+
+const simple13: Syntax = { ...simple, operations: ["operations"] };
+
+const second: Syntax = {
+  ...simple13,
+  family: "TOSCA 2.0",
+  body: ["service_template"],
+  sigil: "$",
+  functions: words(
+    "get_input get_property get_attribute get_artifact value node_index relationship_index available_allocation and or not xor equal greater_than greater_or_equal less_than less_or_equal valid_values matches has_suffix has_prefix contains has_entry has_key has_all_entries has_all_keys has_any_entry has_any_key length concat join token union intersection sum difference product quotient remainder round floor ceil",
+  ),
+  nodeFunctions: words("get_property get_attribute get_artifact available_allocation"),
+  keywords: ["SELF"],
+  limits: { key: "validation", form: "clause" },
+  imports: { profile: "profile", prefix: "namespace" },
+};
+
+export const versionKey = "tosca_definitions_version";
+
+/** The syntax of a whole blueprint. One that names no standard version is AOS. */
+export function syntaxOf(root: Value | undefined): Syntax {
+  const version = at(root, [versionKey]);
+  if (typeof version !== "string") return aos;
+  if (version.startsWith("tosca_2")) return second;
+  if (version.endsWith("simple_yaml_1_3")) return simple13;
+  return /tosca_simple_|oasis-open\.org/.test(version) ? simple : aos;
+}
+
+export const sectionPath = (root: Value | undefined, section: Section): Path => [...syntaxOf(root).body, section];
+
+/** Begins a section at its usual place, unless it is there, and gives its path. */
+export function openSection(draft: Draft, section: Section): Path {
+  const { body, sections, standard } = syntaxOf(draft.value);
+  const path = [...body, section];
+  const listed = standard && section === "policies";
+  if (body.length > 0 && !isDict(draft.get(body))) draft.set(body, {});
+  if (!isDict(draft.get(path)) && !(listed && isList(draft.get(path)))) {
+    draft.set(path, listed ? [] : {}, [...sections.slice(sections.indexOf(section) + 1), "metadata"]);
+  }
+  return path;
+}
+
+export interface Call {
+  /** Without the sigil, which `key` has. */
+  name: string;
+  key: string;
+  argument: Value;
+}
+
+/** The function that a value of a blueprint calls, if it is a call. */
+export function callOf(root: Value | undefined, value: Value | undefined): Call | undefined {
+  const [only, ...others] = Object.entries(asDict(value));
+  if (!only || others.length > 0) return undefined;
+  const [key, argument] = only;
+  const { sigil, functions } = syntaxOf(root);
+  const calls = sigil ? key.startsWith(sigil) && !key.startsWith(sigil + sigil) : functions.includes(key);
+  return calls ? { name: key.slice(sigil.length), key, argument } : undefined;
+}
+
+export function callTo(root: Value | undefined, name: string, argument: Value): Value {
+  return { [syntaxOf(root).sigil + name]: argument };
+}
+
+/** A string or a key as it is written so that it is not taken for a function. */
+export function escaped(root: Value | undefined, text: string): string {
+  const { sigil } = syntaxOf(root);
+  return text.startsWith(sigil) ? sigil + text : text;
+}
+
+export function unescaped(root: Value | undefined, text: string): string {
+  const { sigil } = syntaxOf(root);
+  return text.startsWith(sigil + sigil) ? text.slice(sigil.length) : text;
+}
