@@ -21,11 +21,12 @@ const blankBlueprint = "tosca_definitions_version: huaweicloud_tosca_version_1_0
 // The types below are the JSON that web/src/designer/api.ts reads.
 
 type designerOpening struct {
-	Base     designerBase     `json:"base"`
-	Text     string           `json:"text"`
-	Analysis designerAnalysis `json:"analysis"`
-	Types    typesOpening     `json:"types"`
-	Unsaved  draftOpening     `json:"unsaved"`
+	Base     designerBase      `json:"base"`
+	Text     string            `json:"text"`
+	Package  map[string]string `json:"package,omitempty"`
+	Analysis designerAnalysis  `json:"analysis"`
+	Types    typesOpening      `json:"types"`
+	Unsaved  draftOpening      `json:"unsaved"`
 }
 
 // designerBase is the stored version that is being edited; zero for a new design.
@@ -82,7 +83,7 @@ func (c *Console) showDesigner(e echo.Context) error {
 			return seeOther(e, views.EditURL(document.Version))
 		}
 		opening.Text, opening.Base = document.Text, designerBaseOf(document.Version)
-		opening.Base.Public = document.Template.Public
+		opening.Base.Public, opening.Package = document.Template.Public, document.Package
 	}
 	var err error
 	if opening.Types, err = c.openTypes(e); err != nil {
@@ -134,16 +135,12 @@ func (c *Console) arrangeDesign(e echo.Context) error {
 
 // analyzePosted reads a text together with the other files of the version that it began as.
 func (c *Console) analyzePosted(e echo.Context) (templates.Analysis, error) {
-	var request struct {
-		Text        string `json:"text"`
-		TemplateID  string `json:"templateId"`
-		BaseVersion int    `json:"baseVersion"`
-	}
+	var request postedDesign
 	if err := readDesignerJSON(e, &request); err != nil {
 		return templates.Analysis{}, err
 	}
 	ctx, who := asking(e)
-	return c.services.Templates.AnalyzeDraft(ctx, who, templates.Draft{Text: request.Text, TemplateID: request.TemplateID, BaseVersion: request.BaseVersion})
+	return c.services.Templates.AnalyzeDraft(ctx, who, request.draft())
 }
 
 func worded(e echo.Context, analysis templates.Analysis) designerAnalysis {
@@ -163,6 +160,7 @@ func (c *Console) saveDesign(e echo.Context) error {
 	var request struct {
 		Text        string            `json:"text"`
 		Files       map[string]string `json:"files"`
+		Package     map[string]string `json:"package"`
 		TemplateID  string            `json:"templateId"`
 		BaseVersion int               `json:"baseVersion"`
 		Name        string            `json:"name"`
@@ -174,16 +172,17 @@ func (c *Console) saveDesign(e echo.Context) error {
 	}
 	ctx, who := asking(e)
 	saved, err := c.services.Templates.Save(ctx, who, templates.Draft{
-		Text: request.Text, Files: request.Files, TemplateID: request.TemplateID, BaseVersion: request.BaseVersion,
+		Text: request.Text, Files: request.Files, Package: request.Package, TemplateID: request.TemplateID, BaseVersion: request.BaseVersion,
 		Name: hyphenated(request.Name), Copy: request.Copy, Note: request.Note,
 	})
 	if err != nil {
 		return err
 	}
 	return e.JSON(http.StatusOK, struct {
-		Base      designerBase `json:"base"`
-		Unchanged bool         `json:"unchanged"`
-	}{designerBaseOf(saved.Version), saved.Unchanged})
+		Base      designerBase      `json:"base"`
+		Unchanged bool              `json:"unchanged"`
+		Package   map[string]string `json:"package,omitempty"`
+	}{designerBaseOf(saved.Version), saved.Unchanged, saved.Package})
 }
 
 func readDesignerJSON(e echo.Context, into any) error {

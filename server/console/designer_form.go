@@ -16,14 +16,12 @@ func (c *Console) registerFormPreview(signedIn *echo.Group) {
 
 // previewForm renders the deploy form's inputs for a text that need not have been saved.
 func (c *Console) previewForm(e echo.Context) error {
-	var request struct {
-		Text string `json:"text"`
-	}
+	var request postedDesign
 	if err := readDesignerJSON(e, &request); err != nil {
 		return err
 	}
 	ctx, who := asking(e)
-	fields, err := c.services.Templates.DraftForm(ctx, who, request.Text)
+	fields, err := c.services.Templates.DraftForm(ctx, who, request.draft())
 	if err != nil {
 		return err
 	}

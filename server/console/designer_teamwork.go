@@ -2,6 +2,7 @@ package console
 
 import (
 	"cmp"
+	"maps"
 	"net/http"
 
 	"github.com/google/uuid"
@@ -22,6 +23,7 @@ func (c *Console) registerTeamwork(signedIn *echo.Group) {
 	signedIn.POST("/designer/api/draft", c.keepDraft)
 	signedIn.POST("/designer/api/presence", c.attend)
 	signedIn.GET("/designer/api/templates/:id", c.sendVersionTexts)
+	signedIn.GET("/designer/api/templates/:id/file", c.sendStoredFile)
 	signedIn.GET("/designer/api/stacks", c.listPreviewTargets)
 	signedIn.POST("/designer/api/preview", c.previewDesign)
 	signedIn.POST("/drafts/:subject/discard", c.discardDraft)
@@ -94,6 +96,7 @@ func (c *Console) sendVersionTexts(e echo.Context) error {
 	version, files := document.Version, document.Files
 	if version.Format != model.HCL {
 		files = map[string]string{"": document.Text}
+		maps.Copy(files, document.Package)
 	}
 	e.Response().Header().Set(echo.HeaderCacheControl, "no-store")
 	return e.JSON(http.StatusOK, map[string]any{"number": version.Number, "author": version.CreatedBy, "note": version.Note, "files": files})

@@ -41,6 +41,8 @@ type PreviewRequest struct {
 	// TemplateID and BaseVersion name the version being edited, whose package has the text's other files.
 	TemplateID  string `json:"templateId"`
 	BaseVersion int    `json:"baseVersion"`
+	// Package, when not nil, has those files as they are being edited.
+	Package map[string]string `json:"package"`
 	// Inputs outrank the stack's present values, and may hold secrets.
 	Inputs map[string]string `json:"inputs"`
 }

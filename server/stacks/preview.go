@@ -55,7 +55,7 @@ func (s *Service) Preview(ctx context.Context, actor model.Actor, request model.
 }
 
 func (s *Service) fillPreview(ctx context.Context, actor model.Actor, stack *store.Stack, request model.PreviewRequest, preview *model.Preview) error {
-	source, err := s.templates.DraftSource(ctx, actor, templates.Draft{Text: request.Text, TemplateID: request.TemplateID, BaseVersion: request.BaseVersion})
+	source, err := s.templates.DraftSource(ctx, actor, templates.Draft{Text: request.Text, Package: request.Package, TemplateID: request.TemplateID, BaseVersion: request.BaseVersion})
 	if err != nil {
 		return err
 	}

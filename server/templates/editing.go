@@ -32,11 +32,16 @@ type Document struct {
 	// Files has every text file by path: the one file, or those of an archive. Main is the one to show first.
 	Files map[string]string
 	Main  string
+	// Package is the version's Listing.
+	Package map[string]string
 }
 
 // Open returns a version's text.
 func (s *Service) Open(ctx context.Context, actor model.Actor, id string, number int) (Document, error) {
-	document, _, err := s.open(ctx, actor, id, number)
+	document, content, err := s.open(ctx, actor, id, number)
+	if err == nil && document.Version.Format != model.HCL {
+		document.Package, err = Listing(model.Source{FileName: document.Version.FileName, Content: content})
+	}
 	return document, err
 }
 
@@ -70,6 +75,9 @@ type Draft struct {
 	// A text file of the base that is missing here is removed, and files that are not text are carried over.
 	Text  string
 	Files map[string]string
+	// Package, when not nil, has all the files beside the blueprint, in place of the base's. Each is a text, or stands
+	// for bytes: see storedMark and bytesMark.
+	Package map[string]string
 	// TemplateID and BaseVersion say which version the editing began from. With no TemplateID a template is made.
 	TemplateID  string
 	BaseVersion int
@@ -87,6 +95,8 @@ type Saved struct {
 	Version model.TemplateVersion
 	// Unchanged says that the text was already stored, so no version was made.
 	Unchanged bool
+	// Package is the new version's Listing, if the draft had other files.
+	Package map[string]string
 }
 
 // Save stores a draft, whatever errors it has, in the encoding of its base. A text that equals its base or the
@@ -103,6 +113,11 @@ func (s *Service) Save(ctx context.Context, actor model.Actor, draft Draft) (Sav
 	}
 	noteVersion(trace, saved.Version)
 	trace.End(&err)
+	if err == nil && len(draft.Package) > 0 {
+		// The version is made. Without a listing the editor only goes on sending the files that it has edited.
+		document, _ := s.Open(ctx, actor, saved.Version.TemplateID, saved.Version.Number)
+		saved.Package = document.Package
+	}
 	return saved, err
 }
 
@@ -114,7 +129,7 @@ func (s *Service) save(ctx context.Context, actor model.Actor, draft Draft) (Sav
 		return Saved{}, problem.Refuse(problem.Invalid, "templates.text_invalid")
 	}
 	if draft.TemplateID == "" {
-		edited, err := draft.over(Document{}, nil)
+		edited, err := s.edited(ctx, draft, Document{}, nil)
 		if err != nil {
 			return Saved{}, err
 		}
@@ -128,7 +143,7 @@ func (s *Service) save(ctx context.Context, actor model.Actor, draft Draft) (Sav
 	if err != nil {
 		return Saved{}, err
 	}
-	edited, err := draft.over(base, content)
+	edited, err := s.edited(ctx, draft, base, content)
 	switch {
 	case err != nil:
 		return Saved{}, err
@@ -140,7 +155,20 @@ func (s *Service) save(ctx context.Context, actor model.Actor, draft Draft) (Sav
 	return s.saveAsVersion(ctx, actor, draft, base, edited)
 }
 
-// over makes the file that a draft is stored as, given its base and the base's bytes.
+// edited makes the file that a draft is stored as, given its base and the base's bytes.
+func (s *Service) edited(ctx context.Context, draft Draft, base Document, content []byte) (model.Source, error) {
+	was := model.Source{Format: base.Version.Format, FileName: base.Version.FileName, Content: content}
+	switch {
+	case draft.Files != nil:
+	case was.Format == model.HCL && len(draft.Package) > 0:
+		return s.repack(ctx, model.Source{}, draft)
+	case was.Format != model.HCL && draft.isPackage(was):
+		return s.repack(ctx, was, draft)
+	}
+	return draft.over(base, content)
+}
+
+// over is edited for HCL, and for a blueprint by itself.
 func (d Draft) over(base Document, content []byte) (model.Source, error) {
 	if d.Files != nil {
 		return packFiles(d.Files, base, content)
@@ -153,8 +181,6 @@ func (d Draft) over(base Document, content []byte) (model.Source, error) {
 		return packFiles(texts, base, content)
 	case was != "" && d.Text == base.Text:
 		return model.Source{FileName: was, Content: content}, nil
-	case archive.Is(was):
-		return repack(model.Source{FileName: was, Content: content}, d.Text)
 	}
 	name := fileNameFor(d.Text, was)
 	if was != "" && jsonStart.MatchString(d.Text) && !jsonStart.MatchString(base.Text) && json.Valid([]byte(d.Text)) {

@@ -3,21 +3,18 @@ package templates
 import (
 	"context"
 
-	"stackwright/server/auth"
 	"stackwright/server/language"
 	"stackwright/server/model"
 )
 
-// DraftForm lists the fields that the deploy form would have for a blueprint's text, whatever problems the text has.
+// DraftForm lists the fields that the deploy form would have for a draft, whatever problems the text has.
 // A text that cannot be read has none.
-func (s *Service) DraftForm(ctx context.Context, actor model.Actor, text string) ([]model.InputField, error) {
-	if err := auth.MustBeSignedIn(actor); err != nil {
+func (s *Service) DraftForm(ctx context.Context, actor model.Actor, draft Draft) ([]model.InputField, error) {
+	source, err := s.DraftSource(ctx, actor, draft)
+	if err != nil {
 		return nil, err
 	}
-	if len(text) > MaxFileSize {
-		return nil, TooLarge()
-	}
-	weight := int64(len(text))
+	weight := int64(weightOf(source.FileName, source.Content))
 	if err := s.parsing.Acquire(ctx, weight); err != nil {
 		return nil, err
 	}
@@ -27,8 +24,7 @@ func (s *Service) DraftForm(ctx context.Context, actor model.Actor, text string)
 	if err != nil {
 		return nil, err
 	}
-	name := fileNameFor(text, "")
-	template, _ := language.Read(model.Source{Format: language.FormatOf(name), FileName: name, Content: []byte(text)}, library)
+	template, _ := language.Read(source, library)
 	if template == nil {
 		return nil, nil
 	}

@@ -1,7 +1,10 @@
 package templates
 
 import (
+	"bytes"
 	"context"
+	"maps"
+	"path"
 
 	"stackwright/server/archive"
 	"stackwright/server/auth"
@@ -13,87 +16,125 @@ import (
 
 // AnalyzeDraft is Analyze for a text that may be the main blueprint of a package, whose other files it can then name.
 func (s *Service) AnalyzeDraft(ctx context.Context, actor model.Actor, draft Draft) (Analysis, error) {
-	base, err := s.packageOf(ctx, actor, draft)
+	base, err := s.baseOf(ctx, actor, draft)
 	if err != nil {
 		return Analysis{}, err
 	}
-	if base == nil {
+	if !draft.isPackage(base) {
 		return s.Analyze(ctx, actor, draft.Text)
 	}
 	library, err := s.Library(ctx)
 	if err != nil {
 		return Analysis{}, err
 	}
+	var failure error
 	file, err := s.judge(ctx, MaxFileSize, func() (language.Template, problem.List) {
-		opened, err := withMain(*base, draft.Text)
-		if err != nil {
+		opened, _, err := s.openPackage(ctx, base, draft)
+		if problem.AsRefusal(err) != nil {
 			return nil, language.Unreadable(base.FileName, err)
+		}
+		if failure = err; err != nil {
+			return nil, nil
 		}
 		return opened.Read(library)
 	})
+	if failure != nil {
+		return Analysis{}, failure
+	}
 	return file.Analysis, err
 }
 
 // DraftSource is BlueprintSource for such a text.
 func (s *Service) DraftSource(ctx context.Context, actor model.Actor, draft Draft) (model.Source, error) {
-	base, err := s.packageOf(ctx, actor, draft)
+	base, err := s.baseOf(ctx, actor, draft)
 	if err != nil {
 		return model.Source{}, err
 	}
-	if base == nil {
+	if !draft.isPackage(base) {
 		return BlueprintSource(draft.Text)
 	}
-	return repack(*base, draft.Text)
+	return s.repack(ctx, base, draft)
 }
 
-// packageOf returns the draft's base if that is a blueprint's package, and otherwise nil.
-func (s *Service) packageOf(ctx context.Context, actor model.Actor, draft Draft) (*model.Source, error) {
+// baseOf returns the draft's base if that is a blueprint's package, and otherwise nothing.
+func (s *Service) baseOf(ctx context.Context, actor model.Actor, draft Draft) (model.Source, error) {
 	if err := auth.MustBeSignedIn(actor); err != nil || draft.TemplateID == "" {
-		return nil, err
+		return model.Source{}, err
 	}
 	version, err := s.store.TemplateVersion(ctx, draft.TemplateID, draft.BaseVersion)
 	if problem.Is(refusalFor(err), problem.NotFound) {
 		version, err = s.store.TemplateVersion(ctx, draft.TemplateID, 0) // as Save does
 	}
 	if problem.Is(refusalFor(err), problem.NotFound) {
-		return nil, nil
+		return model.Source{}, nil
 	}
 	if err != nil || model.TemplateFormat(version.Format) == model.HCL || !archive.Is(version.FileName) {
-		return nil, err
+		return model.Source{}, err
 	}
 	content, err := s.store.TemplateSource(ctx, version.ID)
-	return &model.Source{Format: model.Blueprint, FileName: version.FileName, Content: content}, refusalFor(err)
+	return model.Source{Format: model.Blueprint, FileName: version.FileName, Content: content}, refusalFor(err)
 }
 
-// withMain opens a package with another text for its main blueprint, in the same encoding.
-func withMain(base model.Source, text string) (language.Opened, error) {
-	if len(text) > MaxFileSize {
-		return language.Opened{}, TooLarge()
-	}
-	opened, err := language.Open(base)
-	if err == nil {
-		main := opened.Blueprint
-		main.Content = tosca.EncodeLike(text, main.Content)
-		opened.Files[main.Path] = main.Content
-	}
-	return opened, err
+// isPackage reports whether a blueprint has other files, or began as a package.
+func (d Draft) isPackage(base model.Source) bool {
+	return len(d.Package) > 0 || archive.Is(base.FileName)
 }
 
-// repack refuses a text that could not be opened again as the package's main blueprint.
-func repack(base model.Source, text string) (model.Source, error) {
-	opened, err := withMain(base, text)
-	if err != nil {
-		return model.Source{}, err
+// openPackage opens the package that a draft makes of its base, and returns the base's own files too.
+func (s *Service) openPackage(ctx context.Context, base model.Source, draft Draft) (opened language.Opened, was archive.Files, err error) {
+	if len(draft.Text) > MaxFileSize {
+		return opened, nil, TooLarge()
+	}
+	main := tosca.Source{Path: fileNameFor(draft.Text, ""), Content: base.Content}
+	if archive.Is(base.FileName) {
+		if opened, err = language.Open(base); err != nil {
+			return opened, nil, err
+		}
+		main, was = *opened.Blueprint, opened.Files
+	}
+	files := maps.Clone(was)
+	if draft.Package != nil {
+		if files, err = s.filesOf(ctx, draft, was); err != nil {
+			return opened, nil, err
+		}
+		if _, taken := files[main.Path]; taken {
+			return opened, nil, problem.Refuse(problem.Invalid, "archive.repeated", "path", main.Path)
+		}
+	}
+	main.File, main.Content, main.Package = main.Path, tosca.EncodeLike(draft.Text, main.Content), files
+	files[main.Path] = main.Content
+	opened.Files, opened.Blueprint = files, &main
+	return opened, was, files.Check()
+}
+
+// repack refuses a draft whose text could not be opened again as the package's main blueprint.
+func (s *Service) repack(ctx context.Context, base model.Source, draft Draft) (model.Source, error) {
+	opened, was, err := s.openPackage(ctx, base, draft)
+	if err != nil || maps.EqualFunc(was, opened.Files, bytes.Equal) {
+		return base, err
 	}
 	if _, err := tosca.Decode(opened.Blueprint.Content); err != nil {
 		return model.Source{}, problem.Refuse(problem.Invalid, "templates.text_invalid")
 	}
-	if main, _ := language.MainBlueprint(base.FileName, opened.Files); main != opened.Blueprint.Path {
+	name := base.FileName
+	if !archive.Is(name) {
+		name = stem(fileNameFor(draft.Text, name)) + ".zip"
+	}
+	if !keepMain(name, opened.Files, opened.Blueprint.Path) {
 		return model.Source{}, problem.Refuse(problem.Invalid, "nest.main_lost", "file", opened.Blueprint.Path)
 	}
-	if err := opened.Files.Check(); err != nil {
-		return model.Source{}, err
+	return model.Source{Format: model.Blueprint, FileName: name, Content: opened.Files.Pack(name)}, nil
+}
+
+// keepMain reports whether a file will be found as the package's blueprint. If an added file of types
+// has only put that in doubt, it gets the name that settles it.
+func keepMain(name string, files archive.Files, main string) bool {
+	found, err := language.MainBlueprint(name, files)
+	if refusal := problem.AsRefusal(err); refusal != nil && refusal.Message.Code == "files.several_blueprints" && path.Dir(main) == "." {
+		settled := "blueprint" + path.Ext(main)
+		files[settled] = files[main]
+		delete(files, main)
+		return true
 	}
-	base.Content = opened.Files.Pack(base.FileName)
-	return base, nil
+	return found == main
 }

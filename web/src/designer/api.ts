@@ -1,6 +1,7 @@
 // The JSON of server/console/designer.go, which the HCL editor shares.
 import { completed, type Diagram } from "../canvas/diagram";
 import { say } from "./messages";
+import type { Files } from "./teamwork/files";
 import type { Unsaved } from "./teamwork/server";
 import type { TypesOpening } from "./types/builtin";
 
@@ -18,6 +19,8 @@ export interface Problem {
   args?: Record<string, string>;
   suggestion?: string;
   file?: string;
+  /** Set in the browser, when its place is in another file of the package. */
+  foreign?: boolean;
   range?: { start: Position; end: Position };
   node?: string;
   /** A dotted path, list indices included. */
@@ -41,6 +44,7 @@ export interface Base {
 export interface Opening {
   base: Base;
   text: string;
+  package?: Files;
   analysis: Analysis;
   types: TypesOpening;
   unsaved: Unsaved;
@@ -102,11 +106,12 @@ export function status(): Promise<{ csrfToken: string; noEngine: string }> {
 /** The page that edits a template: a blueprint's designer, or the editor of HCL. */
 export type Tool = "designer" | "editor";
 
-/** What is being edited: a blueprint's text, or the files of an HCL template by path. */
-export type Content = { text: string } | { files: Record<string, string> };
+/** What is being edited: a blueprint's text and its other files, or the files of an HCL template by path. */
+export type Content = { text: string; package?: Files } | { files: Record<string, string> };
 
-/** The stored version that a text began as. Other files of its package are read from there. */
+/** The stored version that a text began as. Files of its package that were not touched are read from there. */
 export interface Origin {
+  package?: Files;
   templateId?: string;
   baseVersion?: number;
 }
@@ -128,6 +133,6 @@ export function save(
   content: Content,
   base: Base,
   options: SaveOptions,
-): Promise<{ base: Base; unchanged: boolean }> {
+): Promise<{ base: Base; unchanged: boolean; package?: Files }> {
   return post(`/${tool}/api/versions`, { ...content, templateId: base.id, baseVersion: base.version, ...options });
 }

@@ -7,6 +7,7 @@ import { viewing } from "./board/feature";
 import { Catalog } from "./catalog";
 import { SessionContext } from "./context";
 import { drawing } from "./drawing/feature";
+import { packageFiles } from "./files/feature";
 import { forms } from "./form/feature";
 import { keyboard } from "./keyboard/feature";
 import { tellOfMissingChunks } from "./loading/chunk";
@@ -36,6 +37,7 @@ function start({ types, services }: BuiltinTypes): void {
     drawing: drawing(designer),
     lossless: lossless(designer),
     forms: forms(designer),
+    files: packageFiles(designer),
     teamwork: teamwork(designer),
   };
 

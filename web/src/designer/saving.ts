@@ -1,6 +1,7 @@
 import { Store } from "../canvas/store";
 import { type Base, type Content, type Problem, RequestError, type SaveOptions, save, status, type Tool } from "./api";
 import { say } from "./messages";
+import type { Files } from "./teamwork/files";
 
 export interface Notice {
   tone: "success" | "info" | "warning" | "danger";
@@ -21,6 +22,8 @@ export interface Work {
   snapshot(): Snapshot;
   /** Writes what is still being typed elsewhere into the text. */
   flush?(): void;
+  /** Takes note of how the server lists the other files that were saved. */
+  stored?(content: Content, listing: Files): void;
   /** Has the server judge it, and returns what stands in the way of deploying. */
   obstacle(): Promise<Notice | undefined>;
   tell(notice?: Notice): void;
@@ -131,11 +134,12 @@ export class Saving {
 
   private async send(purpose: Purpose, options: SaveOptions): Promise<void> {
     const saved = this.work.snapshot();
-    const sent = save(this.work.tool, saved.content(), this.store.state.base, {
+    const content = saved.content();
+    const sent = save(this.work.tool, content, this.store.state.base, {
       note: this.store.state.note,
       ...options,
     });
-    const { base, unchanged } = await sent.catch(async (error) => {
+    const reply = await sent.catch(async (error) => {
       if (!(error instanceof RequestError)) throw error;
       if (error.code === "templates.newer_version" && this.safeguards) {
         this.ask();
@@ -146,9 +150,10 @@ export class Saving {
       else if (this.store.state.question?.kind === "review")
         this.ask({ kind: "review", purpose, refusal: error.message });
       else throw error;
-      return { base: undefined, unchanged: false };
     });
-    if (!base) return;
+    if (!reply) return;
+    const { base, unchanged } = reply;
+    if (reply.package) this.work.stored?.(content, reply.package);
     this.store.set({ base, saved, question: undefined, note: undefined });
     history.replaceState(null, "", `/${this.work.tool}/${encodeURIComponent(base.id)}`);
     document.title = `${base.name} · Stackwright`;

@@ -6,15 +6,26 @@ import { completed, type Diagram, edgeId } from "../canvas/diagram";
 import { createOverlay } from "../canvas/overlay";
 import { reuse, reuseEach, Store } from "../canvas/store";
 import { Analyst, steadied, typingPause } from "./analyst";
-import { type Analysis, analyze, type Base, type Opening, originOf, type Problem } from "./api";
+import {
+  type Analysis,
+  analyze,
+  type Base,
+  type Content,
+  type Opening,
+  type Origin,
+  originOf,
+  type Problem,
+} from "./api";
 import { Change, Refusal } from "./blueprint/change";
 import type { Catalog } from "./catalog";
 import { flash, selectedLines, writtenSpans } from "./editor/highlights";
 import { fileText } from "./editor/lineEnds";
 import { markProblems } from "./editor/positions";
 import { editorSetup } from "./editor/setup";
+import { PackageFiles } from "./files/package";
 import { say } from "./messages";
 import { errorsInTheWay, type Notice, type Snapshot, type Work } from "./saving";
+import type { Files } from "./teamwork/files";
 import { splicesBetween } from "./text/difference";
 import type { Edit } from "./text/draft";
 import type { Splice } from "./text/lines";
@@ -69,22 +80,25 @@ export class Session implements Work {
   /** The stored version that the text is based on, as saving moves it on. */
   base: () => Base;
   readonly editor: EditorView;
+  readonly files: PackageFiles;
   private readonly analyst: Analyst;
   private readonly reader: Reader;
   private flashing?: ReturnType<typeof setTimeout>;
   private heldBack?: () => void;
 
   constructor(
-    { text, analysis, types, base }: Opening,
+    { text, analysis, types, base, package: entries }: Opening,
     readonly catalog: Catalog,
   ) {
     this.base = () => base;
+    this.files = new PackageFiles(entries);
     this.provided = new ProvidedTypes(catalog, types, (notice) => this.tell(notice));
     this.editor = new EditorView({
       doc: text,
       extensions: [
         editorSetup(text, /^[ \t]+(?=[^\s#])/m.exec(text)?.[0] ?? "", say.text),
         yaml(),
+        this.files.extension,
         EditorView.updateListener.of((update) => this.editorUpdated(update)),
       ],
     });
@@ -108,12 +122,18 @@ export class Session implements Work {
     });
     this.reader = new Reader(doc, (source) => this.store.set({ source }));
     this.analyst = new Analyst(
-      () => this.editor.state.doc.toString(),
-      (asked, signal) => analyze(this.tool, { text: asked, ...originOf(this.base()) }, signal),
+      () => `${this.files.revision} ${this.editor.state.doc}`,
+      (_, signal) => analyze(this.tool, { text: this.editor.state.doc.toString(), ...this.origin() }, signal),
       (answer) => this.analyzed(answer),
       (failure) => this.store.set({ failure }),
     );
     this.analyst.accept({ ...analysis, diagram: completed(analysis.diagram) });
+    this.files.watch(() => this.edited(typingPause));
+  }
+
+  /** What the server needs, besides the text, to read it. */
+  origin(): Origin {
+    return { ...originOf(this.base()), package: this.files.toJudge() };
   }
 
   get state(): SessionState {
@@ -205,10 +225,15 @@ export class Session implements Work {
 
   snapshot(): Snapshot {
     const { state } = this.editor;
+    const { entries } = this.files;
     return {
-      content: () => ({ text: fileText(state) }),
-      current: () => !this.state.typing && this.state.doc.eq(state.doc),
+      content: () => ({ text: fileText(state), package: this.files.brief(entries) }),
+      current: () => !this.state.typing && this.state.doc.eq(state.doc) && this.files.stands(entries),
     };
+  }
+
+  stored(content: Content, listing: Files): void {
+    if ("text" in content) this.files.learn(content.package ?? {}, listing);
   }
 
   async obstacle(): Promise<Notice | undefined> {
@@ -297,15 +322,20 @@ export class Session implements Work {
     this.flashing = setTimeout(() => this.editor.dispatch({ effects: flash.set.of([]) }), flashTime);
   }
 
-  private editorUpdated({ docChanged, state, transactions }: ViewUpdate): void {
+  private editorUpdated({ docChanged, transactions }: ViewUpdate): void {
     const was = (event: string) => transactions.some((transaction) => transaction.isUserEvent(event));
     if (docChanged) {
-      const [canUndo, canRedo] = [undoDepth(state) > 0, redoDepth(state) > 0];
-      this.store.set({ doc: state.doc, checked: false, canUndo, canRedo, notice: undefined, sharing: undefined });
-      this.analyst.later(was("gesture") || was("undo") || was("redo") ? 0 : typingPause);
+      this.edited(was("gesture") || was("undo") || was("redo") ? 0 : typingPause);
     } else if (was("select")) {
       queueMicrotask(() => this.followCursor());
     }
+  }
+
+  private edited(pause: number): void {
+    const { state } = this.editor;
+    const [canUndo, canRedo] = [undoDepth(state) > 0, redoDepth(state) > 0];
+    this.store.set({ doc: state.doc, checked: false, canUndo, canRedo, notice: undefined, sharing: undefined });
+    this.analyst.later(pause);
   }
 
   private followCursor(): void {
@@ -331,7 +361,8 @@ export class Session implements Work {
     return span;
   }
 
-  private analyzed({ readable, problems, diagram: drawn }: Analysis): void {
+  private analyzed({ readable, problems: found, diagram: drawn }: Analysis): void {
+    const problems = found.map((problem) => (this.files.has(problem.file) ? { ...problem, foreign: true } : problem));
     if (readable && !this.reader.busyWith(this.editor.state.doc)) this.readText();
     const old = this.state;
     const diagram = readable ? steadied(old.diagram, drawn) : old.diagram;

@@ -1,4 +1,4 @@
-import { arrange, originOf, RequestError } from "../api";
+import { arrange, RequestError } from "../api";
 import type { Alignment } from "../blueprint/arranging";
 import { addNote } from "../blueprint/notes";
 import type { Command, Designer, Feature } from "../feature";
@@ -27,7 +27,7 @@ async function autoLayout(session: Session): Promise<void> {
   const { doc } = session.state;
   try {
     const [fresh, { applyLayout }] = await Promise.all([
-      arrange(doc.toString(), originOf(session.base())),
+      arrange(doc.toString(), session.origin()),
       arrangingChunk.load(),
     ]);
     if (session.state.doc !== doc) return session.tell({ tone: "warning", text: say.changedMeanwhile });

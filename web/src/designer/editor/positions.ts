@@ -15,8 +15,8 @@ export function offsetOf(doc: Text, { line, column }: Position): number {
 }
 
 /** What to underline for a problem: no more than its first line. */
-export function spanOf(doc: Text, { range }: Problem): { from: number; to: number } | undefined {
-  if (!range) return undefined;
+export function spanOf(doc: Text, { range, foreign }: Problem): { from: number; to: number } | undefined {
+  if (!range || foreign) return undefined;
   const from = offsetOf(doc, range.start);
   return { from, to: Math.max(from, Math.min(offsetOf(doc, range.end), doc.lineAt(from).to)) };
 }

@@ -67,7 +67,10 @@ export function ProblemPanel({ problems, checked, blank, open, withFiles, Fixes,
                   {problem.message}
                 </span>
                 <span className="muted nowrap push">
-                  {[withFiles && problem.file, problem.range && say.problems.line(problem.range.start.line)]
+                  {[
+                    (withFiles || problem.foreign) && problem.file,
+                    problem.range && say.problems.line(problem.range.start.line),
+                  ]
                     .filter(Boolean)
                     .join(" · ")}
                 </span>

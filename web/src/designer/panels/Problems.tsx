@@ -13,6 +13,10 @@ const fixesChunk = new Chunk(() => import("../assist/FixButtons"));
 
 /** Shows a problem's node on the canvas, its field in the form and its line in the text. */
 export function goToProblem(session: Session, problem: Problem): void {
+  if (problem.foreign) {
+    session.files.show(problem.file, problem.range?.start);
+    return;
+  }
   const node = nodeOf(session, problem);
   const span = spanOf(session.state.doc, problem);
   session.select(node ? [node.id] : []);

@@ -1,4 +1,5 @@
 import { useId, useState } from "react";
+import { isMarked } from "../files/package";
 import { say } from "../messages";
 import { modal } from "../panels/modal";
 import { resolved } from "./merge/merge";
@@ -18,8 +19,8 @@ function Side({ title, lines, other, kept }: { title: string; lines: Lines; othe
   return (
     <div className="conflict-side" data-kept={kept}>
       <h3>{title}</h3>
-      {lines.length === 0 ? (
-        <p className="muted small">{words.removedHere}</p>
+      {lines.length === 0 || isMarked(lines[0]) ? (
+        <p className="muted small">{lines.length === 0 ? words.removedHere : words.notText}</p>
       ) : (
         <pre>
           {lines.map((line, i) => (
@@ -49,7 +50,7 @@ function ConflictCard({ conflict: { mine, theirs }, place, other, choice, onChoo
       <Side title={words.yours} lines={mine} other={theirs} kept={keeps("mine")} />
       <Side title={other} lines={theirs} other={mine} kept={keeps("theirs")} />
       <div className="conflict-ways">
-        {ways.map((way) => (
+        {ways.slice(0, isMarked(mine[0]) || isMarked(theirs[0]) ? 2 : undefined).map((way) => (
           <label key={way}>
             <input
               type="radio"

@@ -1,10 +1,14 @@
 import { useEffect, useState } from "react";
 import { Icon } from "../../canvas/Icon";
 import { useSlice } from "../../canvas/store";
+import type { Base } from "../api";
+import { isMarked, mainEntry } from "../files/package";
+import { textsToCompare } from "../files/reading";
 import { say } from "../messages";
 import { modal } from "../panels/modal";
 import type { Notice, Question } from "../saving";
 import { type Row, rowsBetween } from "./difference";
+import type { Files } from "./files";
 import { words } from "./messages";
 import { fetchAncestor } from "./server";
 import type { Team } from "./team";
@@ -29,6 +33,14 @@ function Difference({ rows }: { rows: readonly Row[] }) {
   );
 }
 
+async function changesSince(base: Base, files: Files): Promise<Row[]> {
+  const { [mainEntry]: _was, ...before } = (await fetchAncestor(base.id, base.version)) ?? {};
+  const { [mainEntry]: _is, ...after } = files;
+  const withTexts = await textsToCompare(base, [before, after]);
+  const rows = rowsBetween(withTexts(before), withTexts(after));
+  return rows.map((row) => (isMarked(row.text) ? { ...row, text: words.notText } : row));
+}
+
 const show = modal("input");
 
 /** Shows what a save would change, and takes a note for it. */
@@ -37,10 +49,7 @@ export function ReviewDialog({ team: { saving, merging }, question }: { team: Te
   const [rows, setRows] = useState<Row[]>();
   const [trouble, setTrouble] = useState<Notice>();
   useEffect(() => {
-    fetchAncestor(base.id, base.version).then(
-      (before) => setRows(rowsBetween(before ?? {}, merging.files())),
-      (error) => setTrouble({ tone: "danger", text: error.message }),
-    );
+    changesSince(base, merging.files()).then(setRows, (error) => setTrouble({ tone: "danger", text: error.message }));
     void saving.work.obstacle().then((obstacle) => obstacle && setTrouble(obstacle));
   }, [base, merging, saving]);
   const deploying = question.purpose === "deploy";

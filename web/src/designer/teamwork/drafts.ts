@@ -110,7 +110,9 @@ export class Drafts {
     const draft = shelved ?? kept;
     if (!draft || "" in draft.files !== (this.saving.work.tool === "designer")) return;
     const { base } = this.saving.store.state;
-    this.merging.adopt(draft.files, base.id ? draft.baseVersion : 0);
+    // A draft that has only the blueprint says nothing of the other files: even an emptied package lists its main one.
+    const alone = Object.keys(draft.files).join("/") === "";
+    this.merging.adopt({ ...(alone && this.merging.files()), ...draft.files }, base.id ? draft.baseVersion : 0);
     this.known = shelved ? { stamp: shelved.stamp } : { stamp: stampOf(kept), files: draft.files };
     this.predecessor = shelved?.tab;
     if (this.saving.dirty) this.store.set({ restored: draft.updatedAt });

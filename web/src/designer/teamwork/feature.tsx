@@ -17,8 +17,12 @@ const previewChunk = new Chunk(() => import("./PreviewPanel"));
 function editable(session: Session): Editable {
   return {
     snapshot: () => session.snapshot(),
-    replace: (files) => session.replaceText(files[""] ?? ""),
+    replace: ({ "": text = "", ...others }) => {
+      session.flush();
+      session.files.change(session.editor, others, () => session.replaceText(text));
+    },
     watch(listener) {
+      session.files.watch(listener);
       let { doc } = session.state;
       session.store.subscribe(() => {
         if (doc === session.state.doc) return;

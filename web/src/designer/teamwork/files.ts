@@ -1,11 +1,15 @@
 import type { Content } from "../api";
 import type { Snapshot } from "../saving";
 
-/** Texts by path, with \n for line ends. A blueprint's one text has the empty path. */
+/** Texts by path, with \n for line ends. A blueprint has the empty path, and its package's entries are as they are. */
 export type Files = Readonly<Record<string, string>>;
 
 export function filesOf(content: Content): Files {
   const files = "text" in content ? { "": content.text } : content.files;
+  return { ...("text" in content && content.package), ...withNewlines(files) };
+}
+
+function withNewlines(files: Files): Files {
   return Object.fromEntries(Object.entries(files).map(([path, text]) => [path, text.replace(/\r\n?/g, "\n")]));
 }
 

@@ -70,9 +70,10 @@ export class Merging {
 
   /** Gives nothing when conflicts are left: because nobody was to be asked, or they cancelled. */
   async merge(ancestor: Files | undefined, theirs: Files, askAbout?: string): Promise<Files | undefined> {
-    const { mergeFiles, conflictsIn, resolved } = await mergeChunk.load();
+    const { mergeFiles, conflictsIn, resolved, textsToCompare } = await mergeChunk.load();
+    const withTexts = await textsToCompare(this.saving.store.state.base, [ancestor ?? {}, this.files(), theirs]);
     this.saving.work.flush?.();
-    const merged = mergeFiles(ancestor, this.files(), theirs);
+    const merged = mergeFiles(ancestor && withTexts(ancestor), withTexts(this.files()), withTexts(theirs));
     if (conflictsIn(merged).length === 0) return resolved(merged, ({ mine }) => mine);
     if (!askAbout) return undefined;
     this.store.state.dispute?.settle();

@@ -1,9 +1,12 @@
+import { isMarked } from "../../files/package";
 import { converted } from "../../text/convert";
 import { EditError, Source } from "../../text/source";
 import type { Files } from "../files";
 import { mergeLines } from "./lines";
 import { mergeMappings } from "./mappings";
 import { type Conflict, eachSide, isConflict, type Lines, type Piece, type Sides, uncontested } from "./pieces";
+
+export { textsToCompare } from "../../files/reading";
 
 export interface MergedFile {
   path: string;
@@ -21,7 +24,7 @@ export function mergeFiles(base: Files | undefined, mine: Files, theirs: Files):
     const removable = sides.mine.length === 0 || sides.theirs.length === 0;
     const plain = uncontested(sides);
     if (plain) return { path, pieces: plain, removable };
-    if (removable || sides.base.length === 0) {
+    if (removable || sides.base.length === 0 || isMarked(sides.mine[0]) || isMarked(sides.theirs[0])) {
       return { path, pieces: [{ path: [], mine: sides.mine, theirs: sides.theirs }], removable };
     }
     if (path !== "") return { path, pieces: mergeLines(sides, []) };
