@@ -69,6 +69,7 @@ linters:
             - { pkg: stackwright/server/providers, desc: "services call these packages, and not the reverse" }
             - { pkg: stackwright/server/templates, desc: "services call these packages, and not the reverse" }
             - { pkg: stackwright/server/modules, desc: "services call these packages, and not the reverse" }
+            - { pkg: stackwright/server/profiles, desc: "services call these packages, and not the reverse" }
             - { pkg: stackwright/server/hooks, desc: "services call these packages, and not the reverse" }
             - { pkg: stackwright/server/stacks, desc: "services call these packages, and not the reverse" }
         adapters:

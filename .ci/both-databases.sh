@@ -6,7 +6,7 @@ set -eu
 engine_bound='Crash|AKilled|OrdinaryUpdates|RealProvider|AProvidersError|RehearseTogether|MovesResourcesBack|ResourceThatMoves|DeploysAModule|GoesBackToThePrivate'
 case $PWD in
 */store | */server/audit | */server/auth | */server/environments | */server/fetch | */server/hooks | */server/modules | \
-	*/server/prices | */server/providers | */server/stacks | */server/stacksets | */server/templates | */server/trail | */server/webhooks)
+	*/server/prices | */server/profiles | */server/providers | */server/stacks | */server/stacksets | */server/templates | */server/trail | */server/webhooks)
 	echo "Again, on PostgreSQL:"
 	STACKWRIGHT_TEST_DATABASE=postgres exec "$@" -test.skip "$engine_bound"
 	;;

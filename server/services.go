@@ -24,6 +24,7 @@ import (
 	"stackwright/server/monitor"
 	"stackwright/server/prices"
 	"stackwright/server/problem"
+	"stackwright/server/profiles"
 	"stackwright/server/provider/helm/sdk"
 	"stackwright/server/providers"
 	"stackwright/server/schema"
@@ -46,6 +47,7 @@ type Services struct {
 	Stacks       *stacks.Service
 	Hooks        *hooks.Service
 	Modules      *modules.Service
+	Profiles     *profiles.Service
 	Prices       *prices.Service
 	Trail        *trail.Service
 	Webhooks     *webhooks.Service
@@ -159,6 +161,8 @@ func newServices(ctx context.Context, db *store.Store, dataDir string, config Co
 	})
 	runner.Private = services.Providers.PrivateRelease
 	services.Templates = templates.New(db, services.Providers).WithModules(services.Modules)
+	services.Profiles = profiles.New(db, profiles.Options{Library: services.Templates.Library, Log: config.Log})
+	services.Templates.WithProfiles(services.Profiles)
 	runner.StackIsLive, runner.Added = services.Environments.StackIsLive, services.Providers.Schemas
 	if err := errors.Join(services.Environments.Seed(ctx), services.Templates.SyncPublic(ctx)); err != nil {
 		return services, err
@@ -192,6 +196,7 @@ func (s Services) handler(config Config) *echo.Echo {
 		Stacks:       s.Stacks,
 		Hooks:        s.Hooks,
 		Modules:      s.Modules,
+		Profiles:     s.Profiles,
 		Prices:       s.Prices,
 		Trail:        s.Trail,
 		Webhooks:     s.Webhooks,

@@ -48,14 +48,18 @@ func (s *Store) VersionsNesting(ctx context.Context, template Template, number i
 // StackNamesNesting names the live stacks whose configuration, or the one that they would roll back to, nests a
 // version of the template, however deep. The number 0 is any version.
 func (s *Store) StackNamesNesting(ctx context.Context, templateID string, number int) ([]StackName, error) {
-	nested := "json_each(" + s.asText("c.summary") + ", '$.map.nested')"
-	if s.Shared() { // whose JSON has no NUL
-		nested = "jsonb_array_elements_text(jsonb_path_query_array(CAST(replace(" + s.asText("c.summary") + `, '\u0000', '\ufffd') AS jsonb), '$.map.nested[*]'))`
-	}
 	var names []StackName
 	err := s.liveStacks(ctx).Where(`EXISTS (SELECT 1 FROM configurations c
-		CROSS JOIN `+nested+` nested JOIN template_versions v ON v.id = nested.value
+		CROSS JOIN `+s.mapList("nested")+` nested JOIN template_versions v ON v.id = nested.value
 		WHERE c.id IN (stacks.configuration_id, stacks.good_configuration_id) AND v.template_id = ? AND CAST(? AS BIGINT) IN (0, v.number))`,
 		templateID, number).Order("name").Select("name", "environment_id").Scan(&names).Error
 	return names, err
+}
+
+// mapList is the table of the strings that the source map of the configuration c lists under a key.
+func (s *Store) mapList(key string) string {
+	if s.Shared() { // whose JSON has no NUL
+		return "jsonb_array_elements_text(jsonb_path_query_array(CAST(replace(" + s.asText("c.summary") + `, '\u0000', '\ufffd') AS jsonb), '$.map.` + key + "[*]'))"
+	}
+	return "json_each(" + s.asText("c.summary") + ", '$.map." + key + "')"
 }

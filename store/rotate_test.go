@@ -18,7 +18,7 @@ func TestEveryBinaryColumnIsRotatedOrKnownToBePlain(t *testing.T) {
 	defer db.Close()
 	known := []string{
 		"configurations.source", "configurations.diagram", "configurations.summary", "deliveries.payload", "hook_versions.content",
-		"module_versions.archive", "provider_binaries.packed", "provider_binaries.type_names", "provider_binary_chunks.content",
+		"module_versions.archive", "profiles.content", "provider_binaries.packed", "provider_binaries.type_names", "provider_binary_chunks.content",
 		"providers.packed", "providers.type_names", "resources.attributes", "run_reports.content", "simulated_entries.entry_key",
 		"simulated_entries.entry_value", "states.outputs", "template_contents.source",
 	}

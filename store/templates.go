@@ -44,6 +44,7 @@ type TemplateContent struct {
 	Diagram   string
 	Source    []byte
 	Nests     []TemplateNest `gorm:"-"`
+	Profiles  []string       `gorm:"-"`
 }
 
 // TemplateFilter narrows Templates.
@@ -158,6 +159,11 @@ func (s *Store) insertTemplateVersion(ctx context.Context, version *TemplateVers
 	for _, nest := range content.Nests {
 		nest.VersionID = version.ID
 		if err := s.writer(ctx).Create(&nest).Error; err != nil {
+			return err
+		}
+	}
+	for _, profile := range content.Profiles {
+		if err := s.writer(ctx).Create(&templateProfile{version.ID, profile}).Error; err != nil {
 			return err
 		}
 	}

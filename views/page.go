@@ -12,6 +12,7 @@ const (
 	SectionEnvironments Section = "/environments"
 	SectionStackSets    Section = "/stack-sets"
 	SectionModules      Section = "/modules"
+	SectionProfiles     Section = "/profiles"
 	SectionHooks        Section = "/hooks"
 	SectionPrices       Section = "/prices"
 	SectionPeople       Section = "/people"

@@ -36,7 +36,11 @@ func pullTemplate(c *call, request wire.TemplateRef) (wire.TemplateContent, erro
 	if err != nil {
 		return wire.TemplateContent{}, err
 	}
-	version, source, err := c.Templates.Load(c.ctx, c.actor, template.ID, request.Version)
+	load := c.Templates.Load
+	if request.Format == "csar" {
+		load = c.Templates.LoadCSAR
+	}
+	version, source, err := load(c.ctx, c.actor, template.ID, request.Version)
 	if source.Content == nil {
 		source.Content = []byte{} // an empty file is "", and not null
 	}

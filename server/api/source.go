@@ -15,6 +15,7 @@ var sourceCodes = withFetchFailures(codes{
 
 	"hcl.values_file": "RF.10011025", "archive.too_large": "RF.10011026", "archive.too_many": "RF.10011041", "archive.outside": "RF.10011083",
 	"archive.unreadable": "RF.10011102", "archive.encrypted": "RF.10011102", "files.no_blueprint": "RF.10011157",
+	"csar.invalid": "RF.10011074",
 
 	"fetch.too_large@template_uri": "RF.10011013", "fetch.extension@template_uri": "RF.10011022", "fetch.url_invalid@template_uri": "RF.10011035",
 	"fetch.too_large@vars_uri": "RF.10011014", "fetch.extension@vars_uri": "RF.10011034", "fetch.url_invalid@vars_uri": "RF.10011034",

@@ -1,4 +1,4 @@
-// Package archive reads a template that comes as several files: a zip, a tar.gz or a folder.
+// Package archive reads a template that comes as several files: a zip (which a .csar is), a tar, a tar.gz or a folder.
 package archive
 
 import (
@@ -33,17 +33,23 @@ type Files map[string][]byte
 
 // Is reports whether a file's name is that of an archive.
 func Is(name string) bool {
-	name = strings.ToLower(name)
-	return strings.HasSuffix(name, ".zip") || strings.HasSuffix(name, ".tar.gz") || strings.HasSuffix(name, ".tgz")
+	return isZip(name) || isPlainTar(name) || endsIn(name, ".tar.gz") || endsIn(name, ".tgz")
 }
+
+func isZip(name string) bool      { return endsIn(name, ".zip") || endsIn(name, ".csar") }
+func isPlainTar(name string) bool { return endsIn(name, ".tar") }
+
+func endsIn(name, extension string) bool { return strings.HasSuffix(strings.ToLower(name), extension) }
 
 // Unpack reads an archive into memory. A single folder around everything, as zipping a folder makes, is taken off.
 // Errors are refusals.
 func Unpack(name string, content []byte) (Files, error) {
 	unpacked := &collector{files: Files{}}
-	read := unpacked.readTar
+	read := unpacked.readTarGz
 	if isZip(name) {
 		read = unpacked.readZip
+	} else if isPlainTar(name) {
+		read = func(content []byte) error { return unpacked.readTar(bytes.NewReader(content)) }
 	}
 	if err := read(content); problem.AsRefusal(err) != nil {
 		return nil, err
@@ -141,11 +147,15 @@ func (c *collector) readZip(content []byte) error {
 	return nil
 }
 
-func (c *collector) readTar(content []byte) error {
+func (c *collector) readTarGz(content []byte) error {
 	stream, err := gzip.NewReader(bytes.NewReader(content))
 	if err != nil {
 		return err
 	}
+	return c.readTar(stream)
+}
+
+func (c *collector) readTar(stream io.Reader) error {
 	// Skipped entries and headers are unpacked too, so the stream as a whole is bounded.
 	bounded := &io.LimitedReader{R: stream, N: 2 * MaxBytes}
 	reader := tar.NewReader(bounded)

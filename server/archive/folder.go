@@ -18,13 +18,18 @@ func (f Files) Read(name string) ([]byte, error) {
 	if content, found := f[name]; found {
 		return content, nil
 	}
+	return f.Inside(name).asFolder(name)
+}
+
+// Inside returns the files of a folder, by their paths from there.
+func (f Files) Inside(folder string) Files {
 	inside := Files{}
 	for file, content := range f {
-		if rest, found := strings.CutPrefix(file, name+"/"); found || name == "." {
+		if rest, found := strings.CutPrefix(file, folder+"/"); found || folder == "." {
 			inside[rest] = content
 		}
 	}
-	return inside.asFolder(name)
+	return inside
 }
 
 // Folder is a folder on disk, of which only what is asked for is read. No link leads out of it.
@@ -70,24 +75,32 @@ func (f Files) asFolder(name string) ([]byte, error) {
 
 // Pack makes the kind of archive that a name says. Equal files give equal bytes.
 func (f Files) Pack(name string) []byte {
-	if isZip(name) {
+	var packed bytes.Buffer
+	switch {
+	case isZip(name):
 		return f.Zip()
+	case isPlainTar(name):
+		f.writeTar(&packed, "")
+		return packed.Bytes()
 	}
 	return f.tarGz("")
 }
 
-func isZip(name string) bool { return strings.HasSuffix(strings.ToLower(name), ".zip") }
-
 func (f Files) tarGz(prefix string) []byte {
 	var packed bytes.Buffer
 	stream := gzip.NewWriter(&packed)
-	writer := tar.NewWriter(stream)
+	f.writeTar(stream, prefix)
+	_ = stream.Close()
+	return packed.Bytes()
+}
+
+func (f Files) writeTar(out io.Writer, prefix string) {
+	writer := tar.NewWriter(out)
 	for _, name := range slices.Sorted(maps.Keys(f)) {
 		// Only a name with a NUL fails, and Check refuses those.
 		if writer.WriteHeader(&tar.Header{Name: prefix + name, Mode: 0o644, Size: int64(len(f[name]))}) == nil {
 			_, _ = writer.Write(f[name])
 		}
 	}
-	_, _ = writer.Close(), stream.Close()
-	return packed.Bytes()
+	_ = writer.Close()
 }

@@ -22,10 +22,15 @@ func FuzzUnpack(f *testing.F) {
 	for _, names := range []string{
 		"top/main.tf\ntop/模块/a.tf\ntop/", "a\\b.tf\n./c.tf\n__MACOSX/._c.tf", "a/../../b", "/a\nC:b", "a\na", "a/b\na/c/d\nb",
 		"a\x00b", "a/..", "", "a\na/b",
+		"app/TOSCA-Metadata/\napp/TOSCA-Metadata/TOSCA.meta\napp/Definitions/app.yaml\n__MACOSX/app/._TOSCA-Metadata",
+		"TOSCA-Metadata/TOSCA.meta", "TOSCA.meta\nprofiles/acme.base:1.1/types.yaml",
 	} {
 		f.Add([]byte(names))
 	}
 	f.Add(archive.Files{"main.tf": []byte("# nothing"), "modules/a/main.tf": nil}.Zip())
+	csar := archive.Files{"TOSCA-Metadata/TOSCA.meta": []byte("CSAR-Version: 2.0\nEntry-Definitions: a.yaml\n"), "a.yaml": nil}
+	f.Add(csar.Pack("a.csar"))
+	f.Add(csar.Pack("a.tar"))
 	var plain bytes.Buffer
 	writer := tar.NewWriter(&plain)
 	require.NoError(f, writer.WriteHeader(&tar.Header{Name: strings.Repeat("long/", 30) + "名.tf"}))
@@ -33,7 +38,8 @@ func FuzzUnpack(f *testing.F) {
 	f.Add(plain.Bytes())
 
 	f.Fuzz(func(t *testing.T, content []byte) {
-		requireSafeOrRefused(t, "a.zip", content)
+		requireSafeOrRefused(t, "a.CSAR", content)
+		requireSafeOrRefused(t, "a.tar", content)
 
 		var packed bytes.Buffer
 		stream, _ := gzip.NewWriterLevel(&packed, gzip.NoCompression)

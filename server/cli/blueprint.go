@@ -15,20 +15,22 @@ import (
 )
 
 func validateCommand() *cobra.Command {
-	var described schemaFlag
+	var described libraryFlags
 	command := &cobra.Command{
 		Use:   "validate PATH",
 		Short: "Print a template's problems as file:line:column: message",
 		Args:  cobra.ExactArgs(1),
 		RunE: work(func(command *cobra.Command, args []string) error {
 			found, err := readSource(args[0])
-			if err != nil {
+			if refusal := problem.AsRefusal(err); refusal != nil && len(refusal.Problems) > 0 {
+				return printAndJudge(command.OutOrStdout(), refusal.Problems)
+			} else if err != nil {
 				return err
 			}
 			if err := described.read(); err != nil {
 				return err
 			}
-			_, problems := found.read(described.types())
+			_, problems := found.read(described.library())
 			return printAndJudge(command.OutOrStdout(), problems)
 		}),
 	}
@@ -47,10 +49,10 @@ func compileCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			if found.blueprint == nil {
+			if found.Blueprint == nil {
 				return problem.Refuse(problem.Invalid, "files.already_hcl", "path", args[0])
 			}
-			if err := flags.schema.read(); err != nil {
+			if err := flags.given.read(); err != nil {
 				return err
 			}
 			prepared, err := flags.prepare(command.ErrOrStderr(), found, language.Policy{Trusted: true})
@@ -68,13 +70,13 @@ func compileCommand() *cobra.Command {
 // compileFlags stand in for the stack and environment that a template has on a server.
 type compileFlags struct {
 	values            valueFlags
-	schema            schemaFlag
+	given             libraryFlags
 	stackName, region string
 }
 
 func (c *compileFlags) add(flags *pflag.FlagSet) {
 	c.values.add(flags)
-	c.schema.add(flags)
+	c.given.add(flags)
 	flags.StringVar(&c.stackName, "stack-name", "stack", "`name` that HuaweiCloud.StackName gives, and that generated names derive from")
 	flags.StringVar(&c.region, "region", environments.DefaultRegion, "`region` that HuaweiCloud.Region gives")
 }
@@ -88,7 +90,7 @@ func (c *compileFlags) prepare(stderr io.Writer, found source, policy language.P
 	if err != nil {
 		return nil, err
 	}
-	template, problems := found.read(c.schema.types())
+	template, problems := found.read(c.given.library())
 	if err := printAndJudge(stderr, problems); err != nil {
 		return nil, err
 	}

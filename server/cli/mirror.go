@@ -20,7 +20,7 @@ import (
 
 type mirrorFlags struct {
 	engine server.EngineConfig
-	schema schemaFlag
+	given  libraryFlags
 	named  []string
 }
 
@@ -41,14 +41,14 @@ func mirrorCommand() *cobra.Command {
 		}),
 	}
 	command.Flags().StringArrayVar(&flags.named, "provider", nil, "a provider to add, as `SOURCE` or SOURCE@CONSTRAINT; may be repeated")
-	flags.schema.add(command.Flags())
+	flags.given.add(command.Flags())
 	addEngineFlags(command.Flags(), &flags.engine)
 	return command
 }
 
 // wanted resolves each template alone, as two of them may need different versions of one provider.
 func (f *mirrorFlags) wanted(stderr io.Writer, locations []string) (wanted []execution.Provider, err error) {
-	if err := f.schema.read(); err != nil {
+	if err := f.given.read(); err != nil {
 		return nil, err
 	}
 	for _, location := range locations {
@@ -56,7 +56,7 @@ func (f *mirrorFlags) wanted(stderr io.Writer, locations []string) (wanted []exe
 		if err != nil {
 			return nil, err
 		}
-		template, problems := found.read(f.schema.types())
+		template, problems := found.read(f.given.library())
 		if err := printAndJudge(stderr, problems); err != nil {
 			return nil, err
 		}

@@ -43,16 +43,16 @@ func pack(location string, values valueFlags) (parcel, error) {
 	packed.locate = func(name string) string { return filepath.Join(location, name) }
 	switch {
 	case info.IsDir():
-		leaveOut(found.files, location, values.files)
-		packed.file = wire.File{Name: packed.file.Name + ".zip", Content: found.files.Zip()}
+		leaveOut(found.Files, location, values.files)
+		packed.file = wire.File{Name: packed.file.Name + ".zip", Content: found.Files.Zip()}
 	case archive.Is(location):
-		if leaveOut(found.files, location, nil) {
-			packed.file.Content = found.files.Pack(location)
+		if leaveOut(found.Files, location, nil) {
+			packed.file.Content = found.Files.Pack(location)
 		} else {
 			packed.file.Content, err = readAtMost(location, archive.MaxBytes)
 		}
-	case found.blueprint == nil:
-		packed.file.Content = found.files[filepath.Base(location)]
+	case found.Blueprint == nil:
+		packed.file.Content = found.Files[filepath.Base(location)]
 		packed.locate = func(name string) string { return filepath.Join(found.folder, name) }
 	default:
 		err = packed.takeBlueprint(found, inputs)
@@ -94,58 +94,40 @@ func sameFile(one, other string) bool {
 
 // takeBlueprint sends a lone blueprint as it is or, if it names files beside it, in an archive with those.
 func (p *parcel) takeBlueprint(found source, inputs map[string]any) error {
-	const main = "blueprint.yaml"
-	location := found.blueprint.File
-	named := &namedFiles{Folder: archive.Folder(filepath.Dir(location)), files: archive.Files{}}
-	found.blueprint.Package = named
+	location, named := found.Blueprint.File, found.beside
 	// Only what they read matters here: the server is the judge.
-	if template, problems := found.read(new(schemaFlag).types()); !problems.HasErrors() {
+	if template, problems := found.read(new(libraryFlags).library()); !problems.HasErrors() {
 		template.Prepare(language.Request{
 			Inputs: inputs, Policy: language.Policy{Trusted: true},
 			Stack: compile.Stack{ID: noID, Name: "stack", Region: environments.DefaultRegion, ProjectID: noID, DomainID: noID, UserID: noID},
 		})
 	}
-	p.file.Content, p.locate = found.blueprint.Content, func(string) string { return location }
-	if leaveOut(named.files, "", nil); len(named.files) == 0 {
-		return nil
+	named.takeArtifacts(p.file.Name, found.Blueprint.Content)
+	p.file.Content = found.Blueprint.Content
+	main := p.file.Name
+	p.locate = func(name string) string {
+		if _, packed := named.files[name]; name == main {
+			return location
+		} else if !packed {
+			return name // a file of the server's library
+		}
+		return filepath.Join(filepath.Dir(location), name)
 	}
+	if leaveOut(named.files, "", nil); len(named.files) == 0 || named.refusal != nil {
+		return named.refusal
+	}
+	if found.IsStandard() {
+		named.files[main] = p.file.Content
+		p.file = wire.File{Name: stem(main) + ".csar", Content: language.WithMeta(named.files, main).Zip()}
+		return named.files.Check()
+	}
+	main = "blueprint.yaml"
 	if _, taken := named.files[main]; taken && p.file.Name != main {
 		return usage("%s nests %s, which a server would take for the main blueprint: rename it", location, main)
 	}
 	named.files[main] = p.file.Content
 	p.file = wire.File{Name: stem(p.file.Name) + ".zip", Content: named.files.Zip()}
-	p.locate = func(name string) string {
-		if name == main {
-			return location
-		}
-		return filepath.Join(filepath.Dir(location), name)
-	}
 	return named.files.Check()
-}
-
-// namedFiles notes what a blueprint reads from its folder.
-type namedFiles struct {
-	archive.Folder
-	files archive.Files
-}
-
-func (n *namedFiles) Read(name string) ([]byte, error) {
-	content, err := n.Folder.Read(name)
-	if err != nil {
-		return nil, err
-	}
-	folder := filepath.Join(string(n.Folder), name)
-	if info, err := os.Stat(folder); err != nil || !info.IsDir() {
-		n.files[name] = content
-		return content, err
-	}
-	inside, err := archive.ReadFolder(os.DirFS(folder))
-	for file, content := range inside {
-		if !hcl.IsValues(file) {
-			n.files[path.Join(name, file)] = content
-		}
-	}
-	return content, err
 }
 
 // stem is a file's name without the extension that tells its format.

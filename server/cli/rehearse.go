@@ -75,10 +75,10 @@ func (f *rehearseFlags) run(ctx context.Context, stdout, stderr io.Writer, locat
 	}
 	defer os.RemoveAll(workDir)
 	runner := server.NewRunner(ctx, f.engine, workDir)
-	if err := f.schema.read(); err != nil {
+	if err := f.given.read(); err != nil {
 		return err
 	}
-	runner.AddSchemas(f.schema.described)
+	runner.AddSchemas(f.given.described)
 	// A provider whose schema is at hand needs no place on the allow-list, as none of its code will run.
 	prepared, err := f.prepare(stderr, found, language.Policy{
 		Simulated: true, Confined: runner.Confinement().Enforced,

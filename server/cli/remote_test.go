@@ -80,6 +80,7 @@ func TestClientsOfAServer(t *testing.T) {
 	}{
 		{"templates", pushAndPull}, {"a stack's life", deployToDeletion}, {"failures", failuresExitOne}, {"terminal", askOnATerminal},
 		{"signal", interruptAndCancel}, {"approval", approveAndBlock}, {"recipe", runTheRecipe}, {"keys", keysAndUsage},
+		{"CSARs", pushAndPullCSAR},
 	} {
 		t.Run(part.name, func(t *testing.T) { part.test(t, s) })
 	}

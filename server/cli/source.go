@@ -11,7 +11,6 @@ import (
 	"strings"
 
 	"stackwright/server/archive"
-	"stackwright/server/catalog"
 	"stackwright/server/hcl"
 	"stackwright/server/language"
 	"stackwright/server/model"
@@ -22,10 +21,11 @@ import (
 
 // source is the template that a command's PATH stands for.
 type source struct {
-	// blueprint is named as problems should show it. It is nil for HCL.
-	blueprint *tosca.Source
-	// files are those of an HCL template, and folder is the path that leads to them.
-	files  archive.Files
+	// Opened has a Blueprint that is named as problems should show it. A lone blueprint has no Files.
+	language.Opened
+	// beside is what a lone blueprint has read of its folder.
+	beside *namedFiles
+	// folder is the path that leads to the files.
 	folder string
 	// valueFiles are those of a folder that are read without being asked for, in order.
 	valueFiles []string
@@ -40,27 +40,31 @@ func readSource(location string) (source, error) {
 	found := source{folder: location}
 	switch {
 	case info.IsDir():
-		found.files, err = archive.ReadFolder(os.DirFS(location))
+		found.Files, err = archive.ReadFolder(os.DirFS(location))
 		found.takeOutValues()
 	case archive.Is(location):
 		var packed []byte
 		if packed, err = readAtMost(location, archive.MaxBytes); err == nil {
-			found.files, err = archive.Unpack(location, packed)
+			found.Files, err = archive.Unpack(location, packed)
 		}
 	default:
 		content, err := readAtMost(location, templates.MaxFileSize)
 		if language.FormatOf(location) == model.HCL {
-			return source{files: archive.Files{filepath.Base(location): content}, folder: filepath.Dir(location)}, err
+			found.Files, found.folder = archive.Files{filepath.Base(location): content}, filepath.Dir(location)
+			return found, err
 		}
-		beside := archive.Folder(filepath.Dir(location))
-		return source{blueprint: &tosca.Source{File: location, Content: content, Package: beside, Path: filepath.Base(location)}}, err
+		found.beside = &namedFiles{Folder: archive.Folder(filepath.Dir(location)), files: archive.Files{}}
+		found.Blueprint = &tosca.Source{File: location, Content: content, Package: found.beside, Path: filepath.Base(location)}
+		return found, err
 	}
 	if err != nil {
 		return source{}, err
 	}
-	main, err := language.MainBlueprint(location, found.files)
-	if main != "" {
-		found.blueprint = &tosca.Source{File: filepath.Join(location, main), Content: found.files[main], Package: found.files, Path: main}
+	found.Opened, err = language.OpenPackage(location, found.Files)
+	if refusal := problem.AsRefusal(err); refusal != nil {
+		found.locate(refusal.Problems)
+	} else if found.Blueprint != nil {
+		found.Blueprint.File = filepath.Join(location, found.Blueprint.Path)
 	}
 	return found, err
 }
@@ -68,11 +72,11 @@ func readSource(location string) (source, error) {
 // takeOutValues leaves the files of a working folder that make up its template. Values are read in OpenTofu's order.
 func (s *source) takeOutValues() {
 	var automatic []string
-	for _, name := range slices.Sorted(maps.Keys(s.files)) {
+	for _, name := range slices.Sorted(maps.Keys(s.Files)) {
 		if !hcl.IsValues(name) && !hcl.IsState(name) {
 			continue
 		}
-		delete(s.files, name)
+		delete(s.Files, name)
 		switch stem := strings.TrimSuffix(strings.ToLower(name), ".json"); {
 		case stem == "terraform.tfvars":
 			s.valueFiles = append(s.valueFiles, filepath.Join(s.folder, name))
@@ -83,18 +87,18 @@ func (s *source) takeOutValues() {
 	s.valueFiles = append(s.valueFiles, automatic...)
 }
 
-func (s source) read(types *catalog.Catalog) (language.Template, problem.List) {
-	if s.blueprint != nil {
-		return language.Opened{Blueprint: s.blueprint}.Read(language.Library{Types: types})
+func (s source) read(library language.Library) (language.Template, problem.List) {
+	if s.Blueprint != nil {
+		return s.Read(library)
 	}
-	template, problems := language.ReadHCL(s.files)
+	template, problems := language.ReadHCL(s.Files)
 	return template, s.locate(problems)
 }
 
 // locate gives each problem's file the path that leads to it from the working folder.
 func (s source) locate(problems problem.List) problem.List {
 	for i, found := range problems {
-		if s.blueprint == nil && found.File != "" {
+		if s.Blueprint == nil && found.File != "" {
 			problems[i].File = filepath.Join(s.folder, found.File)
 		}
 	}

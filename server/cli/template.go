@@ -70,7 +70,7 @@ func templateListCommand() *cobra.Command {
 
 func templatePullCommand() *cobra.Command {
 	var version versionFlag
-	var overwrite bool
+	var overwrite, asCSAR bool
 	command := &cobra.Command{
 		Use:   "pull NAME [DESTINATION]",
 		Short: "Write a template's file, exactly as it was saved",
@@ -79,12 +79,17 @@ func templatePullCommand() *cobra.Command {
 	}
 	version.add(command.Flags())
 	command.Flags().BoolVar(&overwrite, "overwrite", false, "replace a file that exists")
+	command.Flags().BoolVar(&asCSAR, "csar", false, "write a standard TOSCA blueprint as a CSAR, with the profiles that it imports")
 	return remoteCommand(command, inTurn(templateNames), func(r *remote, args []string) error {
 		destination := append(args, ".")[1]
 		if destination == "-" && r.asJSON {
 			return usage("standard output cannot take both the file and --json")
 		}
-		pulled, err := r.client.Pull(r.ctx, wire.TemplateRef{TemplateName: args[0], Version: int(version)})
+		ref := wire.TemplateRef{TemplateName: args[0], Version: int(version)}
+		if asCSAR {
+			ref.Format = "csar"
+		}
+		pulled, err := r.client.Pull(r.ctx, ref)
 		if err != nil {
 			return err
 		}

@@ -17,6 +17,7 @@ import (
 	"stackwright/server/model"
 	"stackwright/server/modules"
 	"stackwright/server/prices"
+	"stackwright/server/profiles"
 	"stackwright/server/providers"
 	"stackwright/server/stacks"
 	"stackwright/server/stacksets"
@@ -41,6 +42,7 @@ type Services struct {
 	Stacks       *stacks.Service
 	Hooks        *hooks.Service
 	Modules      *modules.Service
+	Profiles     *profiles.Service
 	Prices       *prices.Service
 	Trail        *trail.Service
 	Webhooks     *webhooks.Service
@@ -89,6 +91,7 @@ func (c *Console) Register(e *echo.Echo) {
 	c.registerStackSets(signedIn)
 	c.registerHooks(signedIn)
 	c.registerModules(signedIn)
+	c.registerProfiles(signedIn)
 	c.registerPrivateProviders(signedIn)
 	c.registerPrices(signedIn)
 	c.registerTrail(signedIn)

@@ -7,6 +7,7 @@ import (
 	"github.com/a-h/templ"
 	"github.com/labstack/echo/v4"
 
+	"stackwright/server/language"
 	"stackwright/server/model"
 	"stackwright/server/problem"
 	"stackwright/server/templates"
@@ -77,6 +78,7 @@ func (c *Console) templateView(e echo.Context, tab string) (view views.TemplateV
 	}
 	view.Template, view.Version = document.Template, document.Version
 	view.Files, view.File = document.Files, chosenFile(e, document)
+	view.Standard = document.Version.Format == model.Blueprint && language.StandardVersion(document.Text) != ""
 	if document.Version.Errors > 0 {
 		if view.Problems, err = c.problemsOf(e, document); err != nil {
 			return view, err
@@ -111,7 +113,11 @@ func (c *Console) problemsOf(e echo.Context, document templates.Document) (probl
 
 func (c *Console) downloadTemplate(e echo.Context) error {
 	ctx, who := asking(e)
-	_, source, err := c.services.Templates.Load(ctx, who, e.Param("id"), queryNumber(e, "version"))
+	load := c.services.Templates.Load
+	if e.QueryParam("format") == "csar" {
+		load = c.services.Templates.LoadCSAR
+	}
+	_, source, err := load(ctx, who, e.Param("id"), queryNumber(e, "version"))
 	if err != nil {
 		return err
 	}

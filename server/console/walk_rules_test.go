@@ -264,7 +264,7 @@ var rules = []ruleGroup{
 		POST /environments/$simulated/resource/delete?$resource
 		POST /environments/$real/delete`},
 
-	// Hooks, modules and private providers.
+	// Hooks, modules, profiles and private providers.
 	{signedIn, `
 		GET /hooks
 		GET /hooks/$hook
@@ -274,6 +274,12 @@ var rules = []ruleGroup{
 		GET /modules/part
 		GET /modules/part?tab=versions
 		GET /modules/part/download?version=1.0.0
+		GET /profiles
+		GET /profiles/stackwright.catalog
+		GET /profiles/part
+		GET /profiles/part?file=part.yaml
+		GET /profiles/part/download
+		GET /designer/api/profiles
 		GET /providers/private
 		GET /providers/private/dice`},
 	{admins, `
@@ -294,6 +300,9 @@ var rules = []ruleGroup{
 		POST /modules/part/description
 		POST /modules/part/delete-version?version=1.0.0
 		POST /modules/part/delete
+		GET /profiles/_upload
+		POST /profiles/_upload @file=no profile
+		POST /profiles/part/delete
 		GET /providers/new-private
 		POST /providers/new-private @file=no program
 		GET /providers/private/dice/versions

@@ -72,6 +72,7 @@ func newWorld(t *testing.T) *world {
 	resource := must(s.Environments.Resources(ctx, s.Admin, simulated.ID, model.Paging{})).Items[0]
 
 	hook := addExtras(t, s, "guard", "part", "dice")
+	must(s.Profiles.Upload(ctx, s.Admin, "part", model.File{Name: "part.yaml", Content: []byte("tosca_definitions_version: tosca_2_0\nnode_types: {Part: {description: A part}}")}))
 	price := must(s.Prices.Create(ctx, s.Admin, model.PriceText{ResourceType: "huaweicloud_vpc", Billing: "prepaid", Per: "month", Price: "1"}))
 	receiver := httptest.NewServer(http.HandlerFunc(func(http.ResponseWriter, *http.Request) {}))
 	t.Cleanup(receiver.Close)

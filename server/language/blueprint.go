@@ -22,6 +22,8 @@ type blueprint struct {
 	parsed  *tosca.Blueprint
 	types   *catalog.Catalog
 	modules *moduleShelf
+	// profiles are the names that it asked of the library, found or not.
+	profiles []string
 }
 
 func (b blueprint) Description() problem.Text { return b.parsed.Description }
@@ -67,7 +69,7 @@ func bundleOf(compiled *compile.Result) execution.Bundle {
 
 func (b blueprint) sourceMap(compiled *compile.Result) SourceMap {
 	spans := blockSpans(compiled.Config)
-	sources := SourceMap{Generated: true, Nested: b.parsed.Versions(), Resources: make(map[string]Origin, len(compiled.Resources))}
+	sources := SourceMap{Generated: true, Nested: b.parsed.Versions(), Profiles: b.profiles, Resources: make(map[string]Origin, len(compiled.Resources))}
 	for _, resource := range compiled.Resources {
 		sources.Resources[resource.Address] = Origin{
 			Address: resource.Address, Type: resource.Type, Provider: resource.Provider, NodeID: resource.NodeID, NodeName: resource.NodeName,

@@ -76,7 +76,7 @@ func Extensions() []string {
 }
 
 var (
-	hclExtensions       = []string{".tf", ".tf.json", ".tofu", ".tofu.json", ".zip", ".tar.gz", ".tgz"}
+	hclExtensions       = []string{".tf", ".tf.json", ".tofu", ".tofu.json", ".zip", ".csar", ".tar", ".tar.gz", ".tgz"}
 	blueprintExtensions = []string{".yaml", ".yml", ".json"}
 )
 

@@ -11,7 +11,9 @@ type Library struct {
 	Types *catalog.Catalog
 	// Templates finds what a blueprint nests. It is nil outside a server.
 	Templates tosca.Library
-	modules   *moduleShelf
+	// Profiles finds a profile that is not built in. It may be nil.
+	Profiles func(name string) (Opened, *problem.Refusal)
+	modules  *moduleShelf
 }
 
 // References lists what a template asks of the library.

@@ -13,10 +13,38 @@ import (
 	"stackwright/server/tosca"
 )
 
-// MainBlueprint is blueprint.yaml, as in AOS's packages, or else the only blueprint at the top.
-// It is empty for an HCL template. An error is a refusal, which calls the package by name.
+// MainBlueprint is the file that TOSCA.meta names. With none it is blueprint.yaml, as in AOS's packages, or else the
+// only blueprint at the top, or the only one there with a topology. It is empty for an HCL template.
+// An error is a refusal, which calls the package by name.
 func MainBlueprint(name string, files archive.Files) (string, error) {
-	var candidates []string
+	opened, err := OpenPackage(name, files)
+	if opened.Blueprint == nil {
+		return "", err
+	}
+	return opened.Blueprint.Path, nil
+}
+
+// OpenPackage is Open for the files of an archive or a folder.
+func OpenPackage(name string, files archive.Files) (Opened, error) {
+	opened := Opened{Files: files, meta: readMeta(files)}
+	main, err := mainAtTop(name, files)
+	switch described := opened.meta; {
+	case described == nil:
+	case main != "" && standardVersionOf(files[main]) == "" && described.problems.HasErrors():
+		opened.meta = nil // in an AOS package it is a file like any other
+	case described.problems.HasErrors():
+		return opened, problem.Refuse(problem.Invalid, "csar.invalid", "path", name, "file", described.file).With(described.problems)
+	case described.entry != "":
+		main, err = described.entry, nil
+	}
+	if main != "" {
+		opened.Blueprint = &tosca.Source{File: main, Content: files[main], Package: files, Path: main}
+	}
+	return opened, err
+}
+
+func mainAtTop(name string, files archive.Files) (string, error) {
+	var candidates, topologies []string
 	hasHCL := false
 	for _, file := range slices.Sorted(maps.Keys(files)) {
 		if strings.Contains(file, "/") {
@@ -29,8 +57,13 @@ func MainBlueprint(name string, files archive.Files) (string, error) {
 			return file, nil
 		}
 		if text, err := tosca.Decode(files[file]); err == nil && strings.Contains(text, "tosca_definitions_version") {
-			candidates = append(candidates, file)
+			if candidates = append(candidates, file); hasTopology(text) {
+				topologies = append(topologies, file)
+			}
 		}
+	}
+	if len(topologies) > 0 {
+		candidates = topologies
 	}
 	switch {
 	case len(candidates) == 1:
@@ -40,7 +73,16 @@ func MainBlueprint(name string, files archive.Files) (string, error) {
 	case len(candidates) == 0:
 		return "", problem.Refuse(problem.Invalid, "files.no_blueprint", "path", name)
 	}
-	return "", problem.Refuse(problem.Invalid, "files.several_blueprints", "path", name, "names", strings.Join(candidates, ", "))
+	return "", problem.Refuse(problem.Invalid, "files.several_blueprints", "path", name, "names", model.SomeNames(candidates))
+}
+
+var topologyKeys = []string{"topology_template", "service_template"}
+
+// hasTopology tells a blueprint from a file of types without parsing it, as it may have errors.
+func hasTopology(text string) bool {
+	return StandardVersion(text) == "" || slices.ContainsFunc(topologyKeys, func(key string) bool {
+		return strings.HasPrefix(text, key) || strings.Contains(text, "\n"+key) || strings.Contains(text, "\r"+key) || strings.Contains(text, `"`+key+`"`)
+	})
 }
 
 // Opened is a source with its archive, if it is one, unpacked.
@@ -48,6 +90,7 @@ type Opened struct {
 	Files archive.Files
 	// Blueprint is nil for HCL.
 	Blueprint *tosca.Source
+	meta      *meta
 }
 
 // Open finds out what a source holds. An error is a refusal.
@@ -57,10 +100,7 @@ func Open(source model.Source) (Opened, error) {
 	switch {
 	case err != nil, source.Format == model.HCL:
 	case archive.Is(source.FileName):
-		var main string
-		if main, err = MainBlueprint(source.FileName, files); main != "" {
-			opened.Blueprint = &tosca.Source{File: main, Content: files[main], Package: files, Path: main}
-		}
+		return OpenPackage(source.FileName, files)
 	case FormatOf(source.FileName) != model.HCL:
 		opened.Blueprint = &tosca.Source{File: source.FileName, Content: source.Content}
 	}
@@ -75,20 +115,37 @@ func (o Opened) Format() model.TemplateFormat {
 	return model.Blueprint
 }
 
+// shownAs is the name that problems carry for a file of the package.
+func (o Opened) shownAs(file string) string {
+	return strings.TrimSuffix(o.Blueprint.File, o.Blueprint.Path) + file
+}
+
 // Read parses and checks what was opened. The Template is nil only when it is unreadable.
 func (o Opened) Read(library Library) (Template, problem.List) {
 	if o.Blueprint == nil {
 		return ReadHCLWith(o.Files, library)
 	}
-	parsed, problems := tosca.ParseSource(tosca.DefaultLimits(), *o.Blueprint, library.Types, library.Templates)
+	profiles := &profileFinder{opened: o, library: library}
+	parsed, problems := tosca.ParseWithProfiles(tosca.DefaultLimits(), *o.Blueprint, library.Types, library.Templates, profiles.find)
 	if parsed == nil {
 		return nil, problems
 	}
-	read := blueprint{parsed, library.Types, library.modules}
-	return read, read.moduleProblems(slices.Clone(problems))
+	problems = slices.Clone(problems)
+	if o.meta != nil {
+		for _, found := range o.meta.problems {
+			found.File = o.shownAs(found.File)
+			problems = append(problems, found)
+		}
+	}
+	read := blueprint{parsed: parsed, types: library.Types, modules: library.modules, profiles: profiles.asked}
+	return read, read.moduleProblems(problems)
 }
 
-// Unreadable is the problem of a source that Open refused.
+// Unreadable is the problems of a source that Open refused.
 func Unreadable(fileName string, err error) problem.List {
-	return problem.List{{Severity: problem.Error, File: fileName, Message: problem.AsRefusal(err).Message}}
+	refusal := problem.AsRefusal(err)
+	if len(refusal.Problems) > 0 {
+		return refusal.Problems
+	}
+	return problem.List{{Severity: problem.Error, File: fileName, Message: refusal.Message}}
 }

@@ -22,6 +22,8 @@ type SourceMap struct {
 	Generated bool `json:"generated,omitempty"`
 	// Nested lists the ids of the library's versions that the template nests, which the store keeps from deletion.
 	Nested []string `json:"nested,omitempty"`
+	// Profiles names the uploaded profiles that it imports, which the store keeps too.
+	Profiles []string `json:"profiles,omitempty"`
 	// Renamed maps the engine's name for a file to the template's, where they differ.
 	Renamed map[string]string `json:"renamed,omitempty"`
 	// Private maps the folder of each private module to the address of its first call.

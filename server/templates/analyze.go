@@ -60,6 +60,7 @@ type examined struct {
 	format      model.TemplateFormat
 	description problem.Text
 	references  []tosca.Reference
+	profiles    []string
 }
 
 func (s *Service) examine(ctx context.Context, fileName string, content []byte) (examined, error) {
@@ -99,7 +100,7 @@ func (s *Service) judge(ctx context.Context, size int, read func() (language.Tem
 
 	template, problems := read()
 	file := examined{Analysis: Analysis{Readable: template != nil, Problems: language.InOwnText(template, problems)}}
-	file.references = language.References(template)
+	file.references, file.profiles = language.References(template), language.Profiles(template)
 	if template == nil {
 		file.Diagram = diagram.Layout(diagram.Diagram{})
 		return file, nil

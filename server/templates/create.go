@@ -107,7 +107,7 @@ func rowsOf(file examined, author, note string) (store.TemplateVersion, store.Te
 			version.Errors++
 		}
 	}
-	return version, store.TemplateContent{Diagram: string(whole), Source: file.content, Nests: nestsOf(file.references)}, nil
+	return version, store.TemplateContent{Diagram: string(whole), Source: file.content, Nests: nestsOf(file.references), Profiles: file.profiles}, nil
 }
 
 func checksum(content []byte) string {

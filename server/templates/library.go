@@ -14,24 +14,32 @@ import (
 	"stackwright/store"
 )
 
-// Modules adds the private modules to a library.
-type Modules interface {
+// Extension adds something to a library: the private modules, or the profiles.
+type Extension interface {
 	Extend(ctx context.Context, library language.Library) (language.Library, error)
 }
 
 // WithModules lets templates call private modules. Call it before the service is used.
-func (s *Service) WithModules(modules Modules) *Service {
-	s.modules = modules
+func (s *Service) WithModules(modules Extension) *Service {
+	s.extensions = append(s.extensions, modules)
+	return s
+}
+
+// WithProfiles lets blueprints import uploaded profiles. Call it before the service is used.
+func (s *Service) WithProfiles(profiles Extension) *Service {
+	s.extensions = append(s.extensions, profiles)
 	return s
 }
 
 // Library is what templates are read against, for as long as ctx lasts.
 func (s *Service) Library(ctx context.Context) (language.Library, error) {
 	library, err := s.ownLibrary(ctx)
-	if err != nil || s.modules == nil {
-		return library, err
+	for _, extension := range s.extensions {
+		if err == nil {
+			library, err = extension.Extend(ctx, library)
+		}
 	}
-	return s.modules.Extend(ctx, library)
+	return library, err
 }
 
 func (s *Service) ownLibrary(ctx context.Context) (language.Library, error) {

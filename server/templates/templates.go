@@ -21,9 +21,9 @@ import (
 
 // Service holds the rules of templates.
 type Service struct {
-	store   *store.Store
-	types   catalog.Source
-	modules Modules
+	store      *store.Store
+	types      catalog.Source
+	extensions []Extension
 	// parsing bounds the bytes of text being parsed at once, and so the memory that takes.
 	parsing *semaphore.Weighted
 }

@@ -57,9 +57,10 @@ type Pushed struct {
 type TemplateRef struct {
 	TemplateName string `json:"template_name"`
 	Version      int    `json:"version,omitempty" min:"1" doc:"The latest when left out."`
+	Format       string `json:"format,omitempty" enum:"csar" doc:"With csar, a standard TOSCA blueprint comes as a CSAR, with the profiles that it imports."`
 }
 
-// TemplateContent is a version with its file, exactly as it was saved.
+// TemplateContent is a version with its file, exactly as it was saved unless a CSAR was asked for.
 type TemplateContent struct {
 	Version TemplateVersion `json:"version"`
 	File    File            `json:"file"`

@@ -6,7 +6,7 @@ templates.name_taken: "A template named {{.name}} already exists. Choose another
 templates.text_invalid: "This text holds characters that cannot be stored. Remove them and try again."
 templates.text_too_long: "This text is too long. Use at most {{.max}} characters."
 templates.file_required: "Choose a file to upload."
-templates.file_type: "{{.file}} is not a kind of file that the library takes. Upload a blueprint ending in .yaml, .yml or .json, HCL ending in .tf or .tf.json, or either in a .zip, .tar.gz or .tgz."
+templates.file_type: "{{.file}} is not a kind of file that the library takes. Upload a blueprint ending in .yaml, .yml or .json, HCL ending in .tf or .tf.json, or either in a .csar, .zip, .tar, .tar.gz or .tgz."
 templates.too_large: "The file is larger than {{.max}} MB, the limit for one template. Split it into smaller templates."
 templates.unreadable: "{{.file}} cannot be read, so it was not saved. Fix what is listed and upload it again."
 templates.not_a_blueprint: "{{.file}} is not a blueprint, so it was not saved. A blueprint has tosca_definitions_version and node_templates at its top level."

@@ -6,7 +6,7 @@ templates.name_taken: "已存在名为 {{.name}} 的模板。请换一个名称�
 templates.text_invalid: "文本中含有无法保存的字符，请删除后重试。"
 templates.text_too_long: "文本过长，最多 {{.max}} 个字符。"
 templates.file_required: "请选择要上传的文件。"
-templates.file_type: "模板库不支持 {{.file}} 这类文件。请上传扩展名为 .yaml、.yml 或 .json 的蓝图、扩展名为 .tf 或 .tf.json 的 HCL 模板，或包含它们的 .zip、.tar.gz、.tgz 包。"
+templates.file_type: "模板库不支持 {{.file}} 这类文件。请上传扩展名为 .yaml、.yml 或 .json 的蓝图、扩展名为 .tf 或 .tf.json 的 HCL 模板，或包含它们的 .csar、.zip、.tar、.tar.gz、.tgz 包。"
 templates.too_large: "文件超过单个模板 {{.max}} MB 的上限。请拆分为多个较小的模板。"
 templates.unreadable: "无法读取 {{.file}}，因此未保存。请修正所列问题后重新上传。"
 templates.not_a_blueprint: "{{.file}} 不是蓝图，因此未保存。蓝图的顶层应包含 tosca_definitions_version 和 node_templates。"
