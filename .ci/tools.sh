@@ -7,7 +7,7 @@ mkdir -p "$tools/bin"
 
 linter=2.12.2
 opentofu=opentofu=1.11.5
-packages="$opentofu kubernetes-server=1.34.3 etcd postgresql golangci-lint=$linter terraform-provider-random terraform-provider-local terraform-provider-kubernetes=3.1.0"
+packages="$opentofu kubernetes-server=1.34.3 etcd postgresql openssh golangci-lint=$linter terraform-provider-random terraform-provider-local terraform-provider-kubernetes=3.1.0"
 
 have() { command -v "$1" >/dev/null 2>&1; }
 
@@ -39,6 +39,10 @@ if ! have micromamba; then
 		# Debian keeps the server's programs off PATH.
 		for found in /usr/lib/postgresql/*/bin/pg_ctl; do [ ! -x "$found" ] || ln -sf "$found" "$tools/bin/pg_ctl"; done
 	fi
+	if ! have sshd; then
+		[ -x /usr/sbin/sshd ] || ! have apt-get || from_debian openssh-server
+		[ ! -x /usr/sbin/sshd ] || ln -sf /usr/sbin/sshd "$tools/bin/sshd"
+	fi
 	echo "Without micromamba there is no kube-apiserver, etcd or real provider to install: tests that need them skip." >&2
 elif [ "$(cat "$tools/installed" 2>/dev/null)" != "$packages" ]; then
 	# shellcheck disable=SC2086
@@ -50,6 +54,12 @@ elif [ "$(cat "$tools/installed" 2>/dev/null)" != "$packages" ]; then
 	rm -rf "$tools/mirror"
 	mv "$tools/mirror.new" "$tools/mirror"
 	echo "$packages" >"$tools/installed"
+fi
+
+# An sshd that root starts drops its privileges to an account of its own, in an empty folder: conda-forge's, or Debian's.
+if [ "$(id -u)" = 0 ] && have useradd; then
+	id sshd >/dev/null 2>&1 || useradd --system --no-create-home --home-dir /var/empty --shell /usr/sbin/nologin sshd
+	(umask 022 && mkdir -p /var/empty /run/sshd)
 fi
 
 # PostgreSQL refuses root, so root's tests run it as nobody. Under a folder that nobody cannot enter, it needs another place.

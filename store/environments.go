@@ -22,11 +22,12 @@ type Environment struct {
 	Trusted          bool
 	RequiresApproval bool
 	Revision         int64
-	// The next four are JSON that holds no secret, or empty.
+	// The next five are JSON that holds no secret, or empty.
 	Agencies   string
 	Simulation string
 	Kubernetes string
 	Huawei     string
+	SSH        string
 	CreatedAt  time.Time
 	UpdatedAt  time.Time
 }

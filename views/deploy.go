@@ -94,7 +94,8 @@ func (d DeployForm) untrusting() model.Environment {
 }
 
 func needsTrust(message problem.Message) bool {
-	return strings.HasPrefix(message.Code, "hcl.trust.") || strings.HasSuffix(message.Code, "provider_not_allowed")
+	return strings.HasPrefix(message.Code, "hcl.trust.") || strings.HasPrefix(message.Code, "scripts.trust.") ||
+		strings.HasSuffix(message.Code, "provider_not_allowed")
 }
 
 type inputGroup struct {

@@ -16,6 +16,7 @@ import (
 	"stackwright/server/problem"
 	"stackwright/server/provider/huawei"
 	"stackwright/server/provider/kubernetes"
+	"stackwright/server/provider/script"
 	"stackwright/store"
 )
 
@@ -28,12 +29,13 @@ type Credentials struct {
 	Kubeconfig  []byte       `json:"kubeconfig,omitempty"`
 	KubeContext string       `json:"kubeContext,omitempty"`
 	Huawei      *huawei.Keys `json:"huawei,omitempty"`
+	SSH         *script.SSH  `json:"ssh,omitempty"`
 	// Providers holds the settings of other providers, by canonical source.
 	Providers map[string]execution.ProviderSettings `json:"providers,omitempty"`
 }
 
 func (c Credentials) encode() []byte {
-	if len(c.Kubeconfig) == 0 && c.Huawei == nil && len(c.Providers) == 0 {
+	if len(c.Kubeconfig) == 0 && c.Huawei == nil && c.SSH == nil && len(c.Providers) == 0 {
 		return nil
 	}
 	return []byte(encode(c))

@@ -306,6 +306,7 @@ func toModel(row store.Environment) (model.Environment, error) {
 		decode(row.Kubernetes, &environment.Kubernetes),
 		decode(row.Agencies, &environment.Agencies),
 		decode(row.Huawei, &environment.Huawei),
+		decode(row.SSH, &environment.SSH),
 	)
 	if err != nil {
 		return model.Environment{}, fmt.Errorf("reading environment %s: %w", row.ID, err)

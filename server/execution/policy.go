@@ -8,6 +8,7 @@ import (
 	"stackwright/server/problem"
 	"stackwright/server/provider/huawei"
 	"stackwright/server/provider/kubernetes"
+	"stackwright/server/provider/script"
 )
 
 // Effect is what a provider acts on.
@@ -22,6 +23,8 @@ const (
 	// TouchesCluster and TouchesCloud use the environment's kubeconfig and its Huawei Cloud account.
 	TouchesCluster
 	TouchesCloud
+	// TouchesHosts is that of scripts, which run on this machine or over the environment's SSH connection.
+	TouchesHosts
 )
 
 var effectless = []string{
@@ -34,6 +37,8 @@ func Touches(source string) Effect {
 	switch source = engine.CanonicalSource(source); {
 	case source == kubernetes.Source:
 		return TouchesCluster
+	case source == script.Source:
+		return TouchesHosts
 	case source == huawei.Source:
 		return TouchesCloud
 	case source == engine.BuiltinProvider || slices.Contains(effectless, source):
@@ -67,13 +72,17 @@ func (r *Runner) check(needs []need, target Target) error {
 	for _, needed := range needs {
 		switch effect := Touches(needed.Source); {
 		case target.Environment.Simulated:
+		case effect == TouchesHosts && !target.Environment.Trusted && needed.onlyInState:
+			return problem.Refuse(problem.Forbidden, "scripts.trust.in_state", "name", name)
+		case effect == TouchesHosts && !target.Environment.Trusted: // whatever the allow-list says
+			return problem.Refuse(problem.Forbidden, "scripts.trust.needed", "name", name)
 		case effect == TouchesCloud && target.Huawei == nil:
 			return problem.Refuse(problem.Invalid, "execution.needs_huawei", "name", name).At("environment")
 		case effect == TouchesCluster && len(target.Kubeconfig) == 0 && target.Huawei == nil: // which of the two, the plan tells
 			return problem.Refuse(problem.Invalid, "execution.needs_kubernetes", "name", name).At("environment")
 		}
 		switch {
-		case target.allows(needed.Source):
+		case target.allows(needed.Source), needed.Source == script.Source:
 		case target.Environment.Simulated && slices.Contains(r.StandsInFor(target), needed.Source): // none of its code will run
 		case needed.onlyInState:
 			return problem.Refuse(problem.Forbidden, "execution.state_provider_not_allowed", "source", needed.Source, "name", name)

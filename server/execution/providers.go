@@ -9,6 +9,7 @@ import (
 	"stackwright/server/model"
 	"stackwright/server/provider/huawei"
 	"stackwright/server/provider/sandbox"
+	"stackwright/server/provider/script"
 )
 
 // Target is the environment that a job acts on, with its opened credentials.
@@ -19,6 +20,7 @@ type Target struct {
 	Kubeconfig  []byte
 	KubeContext string
 	Huawei      *huawei.Keys
+	SSH         *script.SSH
 	// Objects holds a simulated environment's resources.
 	Objects sandbox.Objects
 	// AllowedProviders are the sources that an untrusted environment may use, beside the built-in ones.
@@ -32,14 +34,15 @@ type Target struct {
 // lineup chooses what serves each provider of one job.
 type lineup struct {
 	*Runner
-	job Job
+	job   Job
+	state *engine.State
 	// types are the resource and data source types of the configuration and the state.
 	types []string
 	pins  map[string]string
 }
 
 func (r *Runner) newLineup(job Job, state *engine.State) *lineup {
-	l := &lineup{Runner: r, job: job, types: slices.Clone(job.Bundle.Types), pins: map[string]string{}}
+	l := &lineup{Runner: r, job: job, state: state, types: slices.Clone(job.Bundle.Types), pins: map[string]string{}}
 	for _, instance := range state.Instances {
 		l.types = append(l.types, instance.Type)
 	}
@@ -55,6 +58,8 @@ func (l *lineup) providers(ctx context.Context, needs []need) (served []gateway.
 		switch effect := Touches(needed.Source); {
 		case effect == TouchesCluster:
 			provider.Launcher, err = l.builtinKubernetes()
+		case effect == TouchesHosts:
+			provider.Launcher, err = l.builtinScript()
 		case engine.IsPrivate(needed.Source):
 			provider.Settings = l.job.Target.ProviderSettings[needed.Source].forGateway()
 			provider.Launcher, err = l.private(ctx, needed)

@@ -13,6 +13,7 @@ import (
 	"stackwright/server/model"
 	"stackwright/server/problem"
 	"stackwright/server/provider/helm"
+	"stackwright/server/provider/script"
 	"stackwright/server/schema"
 )
 
@@ -64,6 +65,8 @@ type Job struct {
 	OnEvent    func(engine.Event)
 	OnWarning  func(problem.Message)
 	OnProgress func(problem.Message)
+	// OnScript hears of each script that is about to run, or would in a real environment.
+	OnScript func(script.Start) script.Follower
 }
 
 // Session is a run folder with its gateway.
@@ -118,8 +121,8 @@ func (r *Runner) open(ctx context.Context, job Job) (*Session, error) {
 			configured = append(configured, Provider{Source: required.Source, Constraint: required.Constraint})
 		}
 	}
-	progress := newRelay(job.OnProgress)
-	job.OnProgress = progress.tell
+	progress := newRelay(job)
+	job.OnProgress, job.OnScript = progress.tell, progress.follow
 	chosen := r.newLineup(job, state)
 	providers, err := chosen.providers(ctx, needsOf(configured, state))
 	if err != nil {

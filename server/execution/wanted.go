@@ -6,7 +6,7 @@ import "stackwright/server/engine"
 // Built-in and private providers come from elsewhere.
 func ToInstall(configured []Provider) (wanted []Provider) {
 	for _, needed := range needsOf(configured, &engine.State{}) {
-		if Touches(needed.Source) != TouchesCluster && !engine.IsPrivate(needed.Source) {
+		if effect := Touches(needed.Source); effect != TouchesCluster && effect != TouchesHosts && !engine.IsPrivate(needed.Source) {
 			wanted = append(wanted, Provider{Source: needed.Source, Constraint: needed.wanted(nil)})
 		}
 	}

@@ -54,6 +54,9 @@ func Folder(bundle execution.Bundle, pins map[string]string, state []byte, regio
 	if err != nil {
 		return nil, err
 	}
+	if err := mustHaveNoScripts(bundle, parsed); err != nil {
+		return nil, err
+	}
 	if len(state) > 0 {
 		if err := decode(state, &f.state); err != nil {
 			return nil, err

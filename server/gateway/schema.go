@@ -128,7 +128,7 @@ func blockType(block message) (cty.Type, error) {
 			types[name] = nest(inner, mode)
 		}
 	}
-	return cty.Object(types), nil
+	return cty.Object(types).WithoutOptionalAttributesDeep(), nil
 }
 
 func addAttribute(types map[string]cty.Type, attribute message) (err error) {

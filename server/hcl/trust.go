@@ -12,6 +12,7 @@ import (
 	"stackwright/server/engine"
 	"stackwright/server/problem"
 	"stackwright/server/provider/kubernetes"
+	"stackwright/server/provider/script"
 )
 
 // Policy says what a template may do where it is going.
@@ -62,7 +63,11 @@ func (t *Template) enforce(policy Policy, scopes []*scope, r *reporter) {
 			r.fail(block.DefRange(), problem.Say("hcl.trust.provisioner", "name", strings.Join(block.Labels, " ")), hint)
 		}
 		for _, name := range slices.Sorted(maps.Keys(m.providers)) {
-			if source := engine.CanonicalSource(m.providers[name].Source); !allowed[source] && !engine.IsPrivate(source) {
+			switch source := engine.CanonicalSource(m.providers[name].Source); {
+			case source == script.Source && policy.Simulated: // no script will run
+			case source == script.Source:
+				r.fail(m.providers[name].at, problem.Say("hcl.trust.script"), hint)
+			case !allowed[source] && !engine.IsPrivate(source):
 				r.fail(m.providers[name].at, problem.Say("hcl.trust.provider", "source", source), problem.Say("hcl.hint.allow"))
 			}
 		}

@@ -26,9 +26,10 @@ type Environment struct {
 	// Revision rises with each change that could alter a plan.
 	Revision   int64
 	Simulation Simulation
-	// Kubernetes and Huawei describe the connections, and are nil where there is none.
+	// Kubernetes, Huawei and SSH describe the connections, and are nil where there is none.
 	Kubernetes *KubernetesConnection
 	Huawei     *HuaweiConnection
+	SSH        *SSHConnection
 	Agencies   []Agency
 	Stacks     int
 	CreatedAt  time.Time
@@ -94,6 +95,26 @@ type KubernetesConnection struct {
 type HuaweiConnection struct {
 	// AccessKeyHint is the last four characters of the access key.
 	AccessKeyHint string `json:"accessKeyHint"`
+}
+
+// SSHConnection is what may be shown of the key with which scripts reach their hosts.
+type SSHConnection struct {
+	// PublicKey is a line for a host's authorized_keys.
+	PublicKey   string `json:"publicKey"`
+	Fingerprint string `json:"fingerprint"`
+	User        string `json:"user,omitempty"`
+	Port        int    `json:"port"`
+}
+
+// SSHSettings is what an admin types or uploads for an SSH connection. Refusals name the fields "privateKey",
+// "passphrase", "user", "port" and "knownHosts".
+type SSHSettings struct {
+	// PrivateKey is blank to keep the stored key and its passphrase.
+	PrivateKey []byte
+	Passphrase string
+	// User and Port serve a host that names none. Both may be blank.
+	User, Port string
+	KnownHosts string
 }
 
 // ConnectionCheck is the outcome of trying a connection.

@@ -10,8 +10,8 @@ import (
 	"stackwright/server/problem"
 )
 
-// localProviders make nothing outside the state, so nobody bills for them.
-var localProviders = []string{"builtin/terraform", "hashicorp/null", "hashicorp/random", "hashicorp/time", "hashicorp/tls"}
+// localProviders make nothing that anybody bills for.
+var localProviders = []string{"builtin/script", "builtin/terraform", "hashicorp/null", "hashicorp/random", "hashicorp/time", "hashicorp/tls"}
 
 func isLocal(provider string) bool {
 	_, name, _ := strings.Cut(provider, "/")

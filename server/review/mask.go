@@ -27,11 +27,13 @@ type Masker struct {
 	whole map[string]bool
 	// byStart indexes the secrets by their first bytes, so that masking costs the same with many as with few.
 	byStart map[string][]string
+	// linesByStart does the same for each line of a secret that has several.
+	linesByStart map[string][]string
 }
 
 // NewMasker returns a masker that knows the given secrets.
 func NewMasker(secrets ...string) *Masker {
-	masker := &Masker{whole: map[string]bool{}, byStart: map[string][]string{}}
+	masker := &Masker{whole: map[string]bool{}, byStart: map[string][]string{}, linesByStart: map[string][]string{}}
 	masker.Add(secrets...)
 	return masker
 }
@@ -51,6 +53,19 @@ func (m *Masker) Add(secrets ...string) {
 		for spelling := range spellings(secret) {
 			start := spelling[:shortestFragment]
 			m.byStart[start] = append(m.byStart[start], spelling)
+		}
+		m.addLines(secret)
+	}
+}
+
+func (m *Masker) addLines(secret string) {
+	if !strings.ContainsAny(secret, "\r\n") {
+		return
+	}
+	for _, line := range strings.FieldsFunc(secret, func(char rune) bool { return char == '\r' || char == '\n' }) {
+		if line = strings.TrimSpace(line); len(line) >= shortestFragment {
+			start := line[:shortestFragment]
+			m.linesByStart[start] = append(m.linesByStart[start], line)
 		}
 	}
 }
@@ -75,7 +90,15 @@ func spellings(secret string) map[string]bool {
 }
 
 // Text returns text with every known secret in it hidden, overlapping ones included.
-func (m *Masker) Text(text string) string {
+func (m *Masker) Text(text string) string { return m.hide(text, len(text), nil) }
+
+// Line is Text for one line of what a program prints, where a secret of several lines comes one at a time.
+// It gives only the first limit bytes, and hides the start of a secret that goes on beyond them.
+func (m *Masker) Line(line string, limit int) string {
+	return m.hide(line, min(limit, len(line)), m.linesByStart)
+}
+
+func (m *Masker) hide(text string, limit int, also map[string][]string) string {
 	m.mu.RLock()
 	defer m.mu.RUnlock()
 	if m.whole[text] {
@@ -83,22 +106,25 @@ func (m *Masker) Text(text string) string {
 	}
 	var masked strings.Builder
 	shownUpTo := 0
-	for at := 0; at+shortestFragment <= len(text); at++ {
-		for _, secret := range m.byStart[text[at:at+shortestFragment]] {
-			if !strings.HasPrefix(text[at:], secret) {
-				continue
+	for at := 0; at < limit && at+shortestFragment <= len(text); at++ {
+		start := text[at : at+shortestFragment]
+		for _, secrets := range [...][]string{m.byStart[start], also[start]} {
+			for _, secret := range secrets {
+				if !strings.HasPrefix(text[at:], secret) {
+					continue
+				}
+				if at >= shownUpTo {
+					masked.WriteString(text[shownUpTo:at])
+					masked.WriteString(Hidden)
+				}
+				shownUpTo = max(shownUpTo, at+len(secret))
 			}
-			if at >= shownUpTo {
-				masked.WriteString(text[shownUpTo:at])
-				masked.WriteString(Hidden)
-			}
-			shownUpTo = max(shownUpTo, at+len(secret))
 		}
 	}
 	if shownUpTo == 0 {
-		return text
+		return text[:limit]
 	}
-	return masked.String() + text[shownUpTo:]
+	return masked.String() + text[min(shownUpTo, limit):limit]
 }
 
 // Reveals reports whether text holds a known secret.

@@ -12,6 +12,7 @@ import (
 	"stackwright/server/diagram"
 	"stackwright/server/model"
 	"stackwright/server/problem"
+	"stackwright/server/provider/script"
 )
 
 // Plan is what a plan would do. Its changes carry no node yet: only the caller knows the template.
@@ -71,6 +72,9 @@ func (m *Masker) LearnPlan(plan *tfjson.Plan) {
 		m.Add(PrivateKey(resource.Change.Before), PrivateKey(resource.Change.After))
 		m.learn(resource.Change.Before, resource.Change.BeforeSensitive)
 		m.learn(resource.Change.After, resource.Change.AfterSensitive)
+		if resource.ProviderName == script.Source {
+			m.learnScriptOutputs(resource.Change.Before, resource.Change.BeforeSensitive)
+		}
 	}
 }
 
@@ -139,9 +143,16 @@ func describe(resource *tfjson.ResourceChange, action diagram.State, masker *Mas
 	if compiled {
 		values.secretBefore, values.secretAfter = narrowed(values.before, values.secretBefore), narrowed(values.after, values.secretAfter)
 	}
+	isScript := resource.ProviderName == script.Source
+	if isScript {
+		values.before, values.after = legibleScripts(values.before, fileText), legibleScripts(values.after, fileText)
+	}
 	differ := differ{masker: masker, forcing: forcingPaths(resource.Change)}
 	differ.descend("", values)
 	change.Attributes = differ.changes
+	if isScript {
+		masker.explainScript(&change, values)
+	}
 	return change
 }
 

@@ -7,6 +7,7 @@ import (
 
 	"stackwright/server/engine"
 	"stackwright/server/model"
+	"stackwright/server/provider/script"
 )
 
 // LearnState adds the values that a state marks as sensitive in its resources.
@@ -15,6 +16,9 @@ func (m *Masker) LearnState(state *engine.State) {
 		m.Add(PrivateKey(instance.Attributes))
 		for _, path := range instance.Sensitive {
 			m.learn(follow(instance.Attributes, path), true)
+		}
+		if instance.Provider == script.Source {
+			m.learnScriptOutputs(instance.Attributes, marksOf(instance))
 		}
 	}
 }
@@ -32,6 +36,9 @@ func follow(value any, path []string) any {
 
 // Attributes lists an instance's attributes that have a value. One with a secret anywhere in it is withheld whole.
 func (m *Masker) Attributes(instance engine.Instance) []model.Value {
+	if instance.Provider == script.Source {
+		return m.scriptAttributes(instance)
+	}
 	marked := map[string]bool{}
 	for _, path := range instance.Sensitive {
 		if len(path) > 0 && follow(instance.Attributes, path) != nil {

@@ -35,6 +35,7 @@ func (j *job) deploy(ctx context.Context) error {
 		OnEvent:    record.hear,
 		OnWarning:  record.telling(model.EventWarning),
 		OnProgress: record.telling(model.EventLog),
+		OnScript:   record.followScript,
 	})
 	if err != nil {
 		return errors.Join(record.stop(storing), j.settle(storing, j.failure(ctx, err, nil)))

@@ -57,6 +57,8 @@ type recorder struct {
 	touched   map[string]bool
 	steps     int
 	undeleted []*store.Resource
+	scripts   scriptIndex
+	stopped   bool
 	// errors may be read once the recorder has stopped.
 	errors problem.List
 
@@ -75,6 +77,7 @@ func startRecorder(ctx context.Context, j *job) (*recorder, error) {
 		resources: make(map[string]*store.Resource, len(resources)),
 		began:     map[string]time.Time{},
 		touched:   map[string]bool{},
+		scripts:   indexScripts(j.planned),
 		wake:      make(chan struct{}, 1),
 		stopping:  make(chan struct{}),
 		done:      make(chan struct{}),
@@ -97,6 +100,9 @@ func startRecorder(ctx context.Context, j *job) (*recorder, error) {
 
 // stop stores what is left. Nothing may be recorded afterwards.
 func (r *recorder) stop(ctx context.Context) error {
+	r.mu.Lock()
+	r.stopped = true
+	r.mu.Unlock()
 	close(r.stopping)
 	close(r.wake)
 	<-r.done
@@ -232,6 +238,7 @@ func (r *recorder) advance(event store.Event, news engine.ResourceEvent, report 
 	}
 	if report.status.Busy() {
 		r.began[news.Address], resource.FinishedAt = event.Time, nil
+		r.scripts.begin(news)
 		if resource.StartedAt == nil {
 			resource.StartedAt = &event.Time
 		}

@@ -131,6 +131,7 @@ func (s *Service) target(ctx context.Context, stack *store.Stack) (execution.Tar
 		Kubeconfig:       credentials.Kubeconfig,
 		KubeContext:      credentials.KubeContext,
 		Huawei:           credentials.Huawei,
+		SSH:              credentials.SSH,
 		Objects:          s.environments.Objects(environment.ID),
 		AllowedProviders: allowed,
 		ProviderSettings: credentials.Providers,
