@@ -15,8 +15,12 @@ import (
 	"stackwright/views"
 )
 
-// blankBlueprint is the text that a new design starts from.
-const blankBlueprint = "tosca_definitions_version: huaweicloud_tosca_version_1_0\nnode_templates: {}\n"
+// blankBlueprints are the texts that a new design starts from, by the "tosca" of its address.
+var blankBlueprints = map[string]string{
+	"":    "tosca_definitions_version: huaweicloud_tosca_version_1_0\nnode_templates: {}\n",
+	"1.3": "tosca_definitions_version: tosca_simple_yaml_1_3\ntopology_template:\n  node_templates: {}\n",
+	"2.0": "tosca_definitions_version: tosca_2_0\nimports:\n  - profile: " + tosca.SimpleProfile + "\nservice_template:\n  node_templates: {}\n",
+}
 
 // The types below are the JSON that web/src/designer/api.ts reads.
 
@@ -41,6 +45,7 @@ type designerAnalysis struct {
 	Readable bool              `json:"readable"`
 	Problems []designerProblem `json:"problems"`
 	Diagram  diagram.Diagram   `json:"diagram"`
+	Palette  *designerPalette  `json:"palette,omitempty"`
 }
 
 // designerProblem is a problem worded in the visitor's language.
@@ -72,7 +77,11 @@ func (c *Console) registerDesigner(signedIn *echo.Group) {
 }
 
 func (c *Console) showDesigner(e echo.Context) error {
-	opening := designerOpening{Text: blankBlueprint}
+	blank, offered := blankBlueprints[e.QueryParam("tosca")]
+	if !offered {
+		return echo.ErrNotFound
+	}
+	opening := designerOpening{Text: blank}
 	ctx, who := asking(e)
 	if id := e.Param("id"); id != "" {
 		document, err := c.services.Templates.Open(ctx, who, id, queryNumber(e, "version"))
@@ -97,6 +106,7 @@ func (c *Console) showDesigner(e echo.Context) error {
 		return err
 	}
 	opening.Analysis = worded(e, analysis)
+	opening.Analysis.Palette = paletteFor(analysis.Palette, nil)
 	return c.render(e, http.StatusOK, views.DesignerPage(cmp.Or(opening.Base.Name, lang(e).T("designer.title")), opening))
 }
 
@@ -118,15 +128,17 @@ func (c *Console) designerStatus(e echo.Context) error {
 }
 
 func (c *Console) analyzeDesign(e echo.Context) error {
-	analysis, err := c.analyzePosted(e)
+	analysis, known, err := c.analyzePosted(e)
 	if err != nil {
 		return err
 	}
-	return e.JSON(http.StatusOK, worded(e, analysis))
+	answer := worded(e, analysis)
+	answer.Palette = paletteFor(analysis.Palette, known)
+	return e.JSON(http.StatusOK, answer)
 }
 
 func (c *Console) arrangeDesign(e echo.Context) error {
-	analysis, err := c.analyzePosted(e)
+	analysis, _, err := c.analyzePosted(e)
 	if err != nil {
 		return err
 	}
@@ -134,13 +146,18 @@ func (c *Console) arrangeDesign(e echo.Context) error {
 }
 
 // analyzePosted reads a text together with the other files of the version that it began as.
-func (c *Console) analyzePosted(e echo.Context) (templates.Analysis, error) {
-	var request postedDesign
+// It also gives the keys of the palette's parts that the browser has.
+func (c *Console) analyzePosted(e echo.Context) (analysis templates.Analysis, known []string, err error) {
+	var request struct {
+		postedDesign
+		Known []string `json:"known"`
+	}
 	if err := readDesignerJSON(e, &request); err != nil {
-		return templates.Analysis{}, err
+		return templates.Analysis{}, nil, err
 	}
 	ctx, who := asking(e)
-	return c.services.Templates.AnalyzeDraft(ctx, who, request.draft())
+	analysis, err = c.services.Templates.AnalyzeDraft(ctx, who, request.draft())
+	return analysis, request.Known, err
 }
 
 func worded(e echo.Context, analysis templates.Analysis) designerAnalysis {

@@ -21,6 +21,8 @@ type Analysis struct {
 	Readable bool            `json:"readable"`
 	Problems problem.List    `json:"problems"`
 	Diagram  diagram.Diagram `json:"diagram"`
+	// Palette is nil unless the text is a blueprint with types of its own.
+	Palette *language.Palette `json:"-"`
 }
 
 // Analyze checks a blueprint's text and draws it. A text's faults are problems in the result, not an error.
@@ -106,6 +108,7 @@ func (s *Service) judge(ctx context.Context, size int, read func() (language.Tem
 		return file, nil
 	}
 	fit := func(text string) string { return truncate(strings.TrimSpace(storable(text)), maxProseLength) }
+	file.Palette = language.PaletteOf(template)
 	described := template.Description()
 	file.Diagram, file.description = template.Diagram(), problem.Text{En: fit(described.En), Zh: fit(described.Zh)}
 	return file, nil

@@ -9,14 +9,22 @@ import (
 
 // readIdentities gives each node its ID. Nodes without a written id go first: a pasted id must not take theirs.
 func (r *aosReader) readIdentities() {
+	r.identify(func(node *Node) string {
+		if node.Policy && r.blueprint.nodes[node.Name] != nil {
+			return "policies/" + node.Name
+		}
+		return node.Name
+	})
+}
+
+// identify derives the ID of a node that has no written one from what nameOf gives.
+func (r *aosReader) identify(nameOf func(*Node) string) {
 	owners := make(map[string]*Node, len(r.blueprint.Nodes))
 	for _, node := range r.blueprint.Nodes {
 		if node.writtenID != nil {
 			continue
 		}
-		if node.ID = NodeID(node.Name); node.Policy && r.blueprint.nodes[node.Name] != nil {
-			node.ID = NodeID("policies/" + node.Name)
-		}
+		node.ID = NodeID(nameOf(node))
 		owners[node.ID] = node
 	}
 	for _, node := range r.blueprint.Nodes {

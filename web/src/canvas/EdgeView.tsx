@@ -12,6 +12,7 @@ export const EdgeView = memo(function EdgeView({ data }: EdgeProps<FlowEdge>) {
     <g
       className="edge"
       data-kind={edge.kind}
+      data-matched={edge.matched}
       data-from={names[0]}
       data-to={names[1]}
       data-trouble={trouble}

@@ -72,6 +72,12 @@ export const NodeView = memo(function NodeView({ id, face, children }: Props) {
       {face.container && <FoldButton id={id} face={face} />}
       {mark && <StateBadge mark={mark} />}
       {children}
+      {face.undeployable && !mark && (
+        <span className="node-badge node-undeployable" data-tone="neutral" title={say.whyUndeployable}>
+          <Icon name="ban" />
+          {say.undeployable}
+        </span>
+      )}
       {trouble && !mark && (
         <span
           className="node-badge node-trouble"

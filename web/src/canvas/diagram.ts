@@ -105,9 +105,9 @@ export function edgeId(edge: DiagramEdge): string {
 
 export const isStack = (node: Pick<DiagramNode, "type">) => shortType(node.type) === "AOS.Stack";
 
-/** HuaweiCloud.VPC.Subnet is shown as VPC.Subnet. */
+/** HuaweiCloud.VPC.Subnet is shown as VPC.Subnet, also after the prefix that an import gives the catalog. */
 export function shortType(type: string): string {
-  return type.replace(/^(Huawei)?Cloud\./, "");
+  return type.replace(/^([\w.-]+:)?((Huawei)?Cloud\.|(?=(Provider|Data|Module)\.))/, "");
 }
 
 /** A nested stack's node has a path for its ID and its name. The frames around it already show all but the last step. */

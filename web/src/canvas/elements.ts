@@ -10,7 +10,17 @@ import { reuse } from "./store";
 /** What a node shows, apart from where it is. */
 export type Face = Pick<
   DiagramNode,
-  "name" | "type" | "icon" | "category" | "detail" | "container" | "unknown" | "policy" | "folded" | "ghost"
+  | "name"
+  | "type"
+  | "icon"
+  | "category"
+  | "detail"
+  | "container"
+  | "unknown"
+  | "undeployable"
+  | "policy"
+  | "folded"
+  | "ghost"
 > & { inner: boolean; dim: boolean };
 export type ElementNode = Node<Face, "element">;
 export type NoteNode = Node<{ text: string }, "note">;
@@ -87,10 +97,10 @@ export class Elements {
   }
 
   private node(node: DiagramNode, depth: number, emphasis: Emphasis): ElementNode {
-    const { id, name, type, icon, category, detail, container, unknown, policy, folded, ghost } = node;
+    const { id, name, type, icon, category, detail, container, unknown, undeployable, policy, folded, ghost } = node;
     const [lifted, selected] = [emphasis.lifted?.get(id), emphasis.selected.has(id)];
     const dim = emphasis.lit?.has(id) === false;
-    const face = { name, type, icon, category, detail, container, unknown, policy, folded, ghost };
+    const face = { name, type, icon, category, detail, container, unknown, undeployable, policy, folded, ghost };
     return this.nodes.get(id, [node, depth, lifted, selected, dim], (old) => ({
       id,
       type: "element",
@@ -134,7 +144,14 @@ export class Elements {
     const trouble = emphasis.edgeTroubles?.get(id)?.severity;
     const dim = ends.some((end) => lit?.has(end.id) === false);
     return this.edges.get(id, [edge, from, to, route, selected, trouble, dim], () => {
-      const title = (edge.kind === "policy" ? say.policyLink : say.link)(from.name, to.name, edge.property);
+      const worded = edge.matched
+        ? say.matchedLink
+        : from.group
+          ? say.memberLink
+          : edge.kind === "policy"
+            ? say.policyLink
+            : say.link;
+      const title = worded(from.name, to.name, edge.property);
       return {
         id,
         type: "link",

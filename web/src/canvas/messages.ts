@@ -34,6 +34,11 @@ export const say = inPageLanguage(
     unknownType: "Unknown type",
     whyUnknown: (type: string) =>
       type ? `The catalog has no type ${type}. The node stays as it is written.` : "This node names no type.",
+    undeployable: "Not deployable",
+    whyUndeployable: "It is valid, but a plan would refuse it. Its warning says why.",
+    matchedLink: (from: string, to: string, property?: string) =>
+      `${to} fits ${from}'s requirement ${property}, which names no node`,
+    memberLink: (from: string, to: string) => `${to} is a member of ${from}`,
     dependsOn: "depends on",
     appliesTo: "applies to",
     policyLink: (from: string, to: string) => `${from} applies to ${to}`,
@@ -86,6 +91,10 @@ export const say = inPageLanguage(
     unknownType: "未知类型",
     whyUnknown: (type) => (type ? `目录中没有类型 ${type}。该元素将保持原样。` : "该元素未指定类型。"),
     dependsOn: "依赖",
+    undeployable: "无法部署",
+    whyUndeployable: "它是有效的，但执行计划会拒绝它。原因见其警告。",
+    matchedLink: (from, to, property) => `${from} 的需求 ${property} 未指定节点，${to} 与之匹配`,
+    memberLink: (from, to) => `${to} 是 ${from} 的成员`,
     appliesTo: "作用于",
     policyLink: (from, to) => `${from} 作用于 ${to}`,
     collapse: (name) => `折叠 ${name}`,

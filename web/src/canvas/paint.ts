@@ -114,7 +114,7 @@ class Painter {
       const points = edges.length > maxRouted ? elbow(from.box, to.box) : layout.route(edge, from, to).points;
       pen.globalAlpha = Math.min(this.opacity(from), this.opacity(to));
       pen.strokeStyle = colours.mix(edge.kind === "policy" ? "replace" : "edge", strength, "canvas");
-      pen.setLineDash(dashes[edge.kind]);
+      pen.setLineDash(dashes[edge.matched ? "policy" : edge.kind]);
       pen.beginPath();
       for (const { x, y } of points) {
         pen.lineTo(Math.round((x - area.x) * zoom) + 0.5, Math.round((y - area.y) * zoom) + 0.5);

@@ -1,5 +1,7 @@
 // The JSON of server/console/designer.go, which the HCL editor shares.
+
 import { completed, type Diagram } from "../canvas/diagram";
+import type { Palette } from "./catalog";
 import { say } from "./messages";
 import type { Files } from "./teamwork/files";
 import type { Unsaved } from "./teamwork/server";
@@ -31,6 +33,8 @@ export interface Analysis {
   readable: boolean;
   problems: Problem[];
   diagram: Diagram;
+  /** Only a standard blueprint has one. */
+  palette?: Palette;
 }
 
 /** The stored version that the editing is based on. A blueprint that was never saved has no ID. */
@@ -118,9 +122,21 @@ export interface Origin {
 
 export const originOf = ({ id, version }: Base): Origin => ({ templateId: id, baseVersion: version });
 
-export async function analyze(tool: Tool, content: Content & Origin, signal: AbortSignal): Promise<Analysis> {
-  const analysis = await post<Analysis>(`/${tool}/api/analysis`, content, signal);
-  return { ...analysis, diagram: completed(analysis.diagram) };
+/** The parts of the palette that are `known` are not sent again. */
+export async function analyze(
+  tool: Tool,
+  content: Content & Origin,
+  signal: AbortSignal,
+  known?: Palette,
+): Promise<Analysis> {
+  const held = new Map(known?.parts.map((part) => [part.key, part]));
+  const asked = { ...content, known: known && [...held.keys()] };
+  const { palette, ...analysis } = await post<Analysis>(`/${tool}/api/analysis`, asked, signal);
+  return {
+    ...analysis,
+    diagram: completed(analysis.diagram),
+    palette: palette && { ...palette, parts: palette.parts.map((part) => held.get(part.key) ?? part) },
+  };
 }
 
 /** The text's diagram, laid out afresh. */

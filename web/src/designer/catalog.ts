@@ -1,7 +1,9 @@
 // The JSON of tosca.NodeType.
+
 import { type DiagramNode, type Nested, shortType } from "../canvas/diagram";
 import { inPageLanguage } from "../canvas/language";
 import { Store } from "../canvas/store";
+import { spelled } from "./blueprint/edition";
 import type { Path, Value } from "./text/value";
 
 export interface Prose {
@@ -78,6 +80,8 @@ export interface TypeSummary {
   help: Prose;
   /** What to use instead. */
   deprecated?: Prose;
+  /** Set for a standard type: "normative", "own", or the import or profile that it came from. */
+  source?: string;
 }
 
 export interface NodeType extends TypeSummary {
@@ -91,8 +95,7 @@ export interface NodeType extends TypeSummary {
   /** Containment links come first, the most specific first. */
   links: LinkType[];
   starter: Value;
-  /** The rest is of a standard type. Its source is "normative", "own", or the import or profile that it came from. */
-  source?: string;
+  /** The rest is of a standard type. */
   ancestors?: string[];
   /** A policy type. With no `appliesTo` it applies to any node. */
   policy?: boolean;
@@ -122,7 +125,17 @@ export function accepts(link: LinkType, typeName: string): boolean {
 }
 
 /** Whether a type is of a provider or a private module that an admin added. */
-export const isProvided = (name: string) => /^(Provider|Data|Module)\./.test(name);
+export const isProvided = (name: string) => /^(Provider|Data|Module)\./.test(shortType(name));
+
+/** Whether a link is a requirement of standard TOSCA, and not a reference in a property. */
+export const isRequirement = (link: LinkType) => !link.slot;
+
+/** The types of a standard blueprint, in parts that change separately. */
+export interface Palette {
+  parts: readonly { key: string; types: readonly NodeType[] }[];
+  /** Set when it imports the built-in types: what it writes before their names. */
+  catalogPrefix?: string;
+}
 
 /** All that a type is called, for searches. */
 export function namesOf({ title, name, aliases = [], stem }: NodeType): string {
@@ -134,7 +147,7 @@ const whole = (type: NodeType): NodeType => ({
   ...type,
   properties: type.properties ?? [],
   attributes: type.attributes ?? [],
-  links: type.links ?? [],
+  links: (type.links ?? []).map((link) => (link.targets ? link : { ...link, targets: [] })),
 });
 
 /** AOS.Stack with one template's inputs as the fields of `inputs`, and its outputs as attributes. */
@@ -150,27 +163,58 @@ function around(stack: NodeType, { inputs, outputs }: Nested): NodeType {
 }
 
 export class Catalog {
-  /** The built-in types. */
-  readonly types: readonly NodeType[];
-  /** Counts the providers' types that have been added, for what must be drawn again when one comes. */
+  /** What can be added to the blueprint, besides the types of providers. */
+  types: readonly NodeType[];
+  /** Counts the changes to the types, for what must be drawn again after one. */
   readonly added = new Store({ count: 0 });
+  /** Set while the blueprint is a standard one. */
+  palette?: Palette;
+  private readonly builtin: readonly NodeType[];
   private readonly byName: Map<string, NodeType>;
+  private defined: ReadonlyMap<string, NodeType> = new Map();
   private stacks: ReadonlyMap<string, NodeType> = new Map();
 
   constructor(
     types: readonly NodeType[],
     readonly services: Readonly<Record<string, Prose>> = {},
   ) {
-    this.types = types.map(whole);
+    this.builtin = types.map(whole);
+    this.types = this.builtin;
     this.byName = new Map(
       this.types.flatMap((type) => [type.name, ...(type.aliases ?? [])].map((name) => [shortType(name), type])),
     );
   }
 
+  /** Whether the blueprint can use the built-in types, and those of providers. */
+  get offersBuiltin(): boolean {
+    return !this.palette || this.palette.catalogPrefix !== undefined;
+  }
+
+  /** Takes the types of the text as it now stands. */
+  use(palette?: Palette): void {
+    const keyOf = (of?: Palette) => of && `${of.catalogPrefix} ${of.parts.map(({ key }) => key)}`;
+    if (keyOf(palette) === keyOf(this.palette)) return;
+    this.palette = palette;
+    const defined = palette?.parts.flatMap(({ types }) => types.map(whole)) ?? [];
+    // A name wins over another type's alias.
+    this.defined = new Map([
+      ...defined.flatMap((type) => (type.aliases ?? []).map((alias) => [alias, type] as const)),
+      ...defined.map((type) => [type.name, type] as const),
+    ]);
+    this.types = this.offersBuiltin ? [...defined, ...this.builtin] : defined;
+    this.added.set({ count: this.added.state.count + 1 });
+  }
+
   /** Given the name of a node as well, a nested stack's type has its template's inputs and outputs. */
   get(name: string, node?: string): NodeType | undefined {
-    const [type, stack] = [this.byName.get(shortType(name)), this.stacks.get(node ?? "")];
+    const type = this.defined.get(name) ?? (this.offersBuiltin ? this.byName.get(shortType(name)) : undefined);
+    const stack = this.stacks.get(node ?? "");
     return stack && stack.name === type?.name ? stack : type;
+  }
+
+  /** A type's name as a blueprint writes it. */
+  written(root: Value, name: string): string {
+    return this.defined.has(name) ? name : (this.palette?.catalogPrefix ?? "") + spelled(root, name);
   }
 
   add(type: NodeType): void {
@@ -188,15 +232,42 @@ export class Catalog {
     );
   }
 
+  /** Whether a type is one of some others, or derives from one. */
+  isAmong(name: string, others: readonly string[]): boolean {
+    const type = this.get(name);
+    const lineage = [name, type?.name ?? name, ...(type?.ancestors ?? [])].map(shortType);
+    return others.some((other) => lineage.includes(shortType(other)));
+  }
+
+  /** The capabilities of one type that fit a requirement of another. */
+  capabilitiesFor({ capability: wanted = "" }: LinkType, source: string, target: string): Capability[] {
+    return (this.get(target)?.capabilities ?? []).filter(
+      ({ name, types, validSources }) =>
+        (name === wanted || types.includes(wanted)) && (!validSources?.length || this.isAmong(source, validSources)),
+    );
+  }
+
+  /** Whether a link of one type can lead to a node of another. */
+  fulfils(link: LinkType, source: string, target: string): boolean {
+    if (!isRequirement(link)) return this.isAmong(target, link.targets);
+    const type = this.get(target);
+    if (!type || isPolicyType(type) || (link.targets.length > 0 && !this.isAmong(target, link.targets))) return false;
+    return !link.capability || this.capabilitiesFor(link, source, target).length > 0;
+  }
+
   /** Whether a node of one type can be drawn inside a node of another. */
   fitsIn(inner: string, outer: string): boolean {
     const links = this.get(inner)?.links ?? [];
-    return this.get(outer)?.container === true && links.some((link) => link.contained && accepts(link, outer));
+    return (
+      this.get(outer)?.container === true && links.some((link) => link.contained && this.fulfils(link, inner, outer))
+    );
   }
 
   /** Whether a policy of one type can target a node of another. */
   applies(policy: string, target: string): boolean {
-    return this.get(policy)?.appliesTo?.some((name) => shortType(name) === shortType(target)) ?? false;
+    const [type, other] = [this.get(policy), this.get(target)];
+    if (type?.appliesTo?.length) return this.isAmong(target, type.appliesTo);
+    return type?.policy === true && !other?.policy;
   }
 
   containersFor(name: string): NodeType[] {

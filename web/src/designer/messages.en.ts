@@ -42,6 +42,9 @@ export const en = {
   empty: {
     title: "Draw your infrastructure",
     body: "Drag an element here from the left. Drop one inside another, or draw a line between two, and the references are written for you.",
+    standardBody:
+      "Drag a type here from the left. Drop software into its host, or draw a line from a node to one that it needs, and the requirements are written for you.",
+    dialect: "The blueprint's language",
     start: (title: string) => `Start with a ${title}`,
     browse: "Browse templates",
   },
@@ -117,6 +120,7 @@ export const en = {
     cycle: (from: string, to: string) => `${to} already needs ${from}, so this link would make a cycle.`,
     name: "A name has 1 to 48 letters, digits, hyphens or underscores, and starts with a letter or a digit.",
     nameTaken: (name: string) => `Another element is already named ${name}.`,
+    keyword: (name: string) => `${name} is a keyword in TOSCA's functions, so it cannot be a name.`,
     keyTaken: (key: string) => `The key ${key} is already there.`,
     gone: "That element is not in the text as it is drawn. Check the text and try again.",
     broken: "Fix the syntax error in the text first, or undo the last change.",

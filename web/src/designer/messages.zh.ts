@@ -42,6 +42,8 @@ export const zh: typeof en = {
   empty: {
     title: "绘制你的基础设施",
     body: "从左侧把元素拖到这里。把元素放进另一个元素，或在两者之间连线，引用就会自动写好。",
+    standardBody: "从左侧拖入一个类型。把软件放进它的宿主，或从一个节点连线到它所需的节点，需求就会自动写好。",
+    dialect: "蓝图的语言",
     start: (title) => `从 ${title} 开始`,
     browse: "浏览模板",
   },
@@ -117,6 +119,7 @@ export const zh: typeof en = {
     cycle: (from, to) => `${to} 已依赖 ${from}，这条连线会形成循环依赖。`,
     name: "名称由 1 到 48 个文字、数字、连字符或下划线组成，且以文字或数字开头。",
     nameTaken: (name) => `已有名为 ${name} 的元素。`,
+    keyword: (name) => `${name} 是 TOSCA 函数中的关键字，不能用作名称。`,
     keyTaken: (key) => `键 ${key} 已存在。`,
     gone: "文本中的该元素与画布不一致，请检查文本后重试。",
     broken: "请先修复文本中的语法错误，或撤销上一步修改。",

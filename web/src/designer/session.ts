@@ -123,7 +123,8 @@ export class Session implements Work {
     this.reader = new Reader(doc, (source) => this.store.set({ source }));
     this.analyst = new Analyst(
       () => `${this.files.revision} ${this.editor.state.doc}`,
-      (_, signal) => analyze(this.tool, { text: this.editor.state.doc.toString(), ...this.origin() }, signal),
+      (_, signal) =>
+        analyze(this.tool, { text: this.editor.state.doc.toString(), ...this.origin() }, signal, catalog.palette),
       (answer) => this.analyzed(answer),
       (failure) => this.store.set({ failure }),
     );
@@ -157,6 +158,7 @@ export class Session implements Work {
         this.commit(change, edit, diagram);
         if (edit.unshared.length > 0)
           this.tell({ tone: "info", text: say.unshared(listed(edit.unshared)), undoable: true });
+        else if (change.remark) this.tell({ tone: "info", text: change.remark, undoable: true });
         return;
       }
       const sharing: SharingQuestion = {
@@ -361,11 +363,12 @@ export class Session implements Work {
     return span;
   }
 
-  private analyzed({ readable, problems: found, diagram: drawn }: Analysis): void {
+  private analyzed({ readable, problems: found, diagram: drawn, palette }: Analysis): void {
     const problems = found.map((problem) => (this.files.has(problem.file) ? { ...problem, foreign: true } : problem));
     if (readable && !this.reader.busyWith(this.editor.state.doc)) this.readText();
     const old = this.state;
     const diagram = readable ? steadied(old.diagram, drawn) : old.diagram;
+    if (readable) this.catalog.use(palette);
     this.catalog.nest(diagram.nodes);
     void this.provided.learn(diagram.nodes.flatMap(({ type, unknown }) => (unknown ? [] : type)));
     const present = new Set([...diagram.nodes, ...(diagram.notes ?? [])].map(({ id }) => id));

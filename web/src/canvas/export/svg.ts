@@ -83,12 +83,12 @@ function drawNode(node: DiagramNode, depth: number, { colours, overlay, icons, m
   return tag("g", {}, ...parts);
 }
 
-function drawEdge({ kind }: DiagramEdge, { points }: Route, { colours }: Materials): string {
+function drawEdge({ kind, matched }: DiagramEdge, { points }: Route, { colours }: Materials): string {
   const { line, arrow } = pathsOf(points);
   const stroke = colours.get(kind === "policy" ? "replace" : "edge");
   const pen = { stroke, "stroke-width": kind === "policy" ? 1.8 : 1.4, "stroke-linecap": "round" };
   return (
-    tag("path", { d: line, fill: "none", ...pen, "stroke-dasharray": dashes[kind] }) +
+    tag("path", { d: line, fill: "none", ...pen, "stroke-dasharray": dashes[matched ? "policy" : kind] }) +
     tag("path", { d: arrow, fill: stroke })
   );
 }

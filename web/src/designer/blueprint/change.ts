@@ -4,9 +4,13 @@ import { say } from "../messages";
 import { Draft, type Edit } from "../text/draft";
 import type { Source } from "../text/source";
 import { isDict } from "../text/value";
+import { followReferences } from "./containment";
+import { requirerOf } from "./copies";
 import { hasLayout, pinLayout, recordLinks } from "./layout";
-import { linksOf, pathOf } from "./references";
+import { dependency, linksOf, pathOf, propertyLinksOf, sameLink } from "./references";
+import { assignedIn } from "./requirements";
 import { Scene } from "./scene";
+import { syntaxOf } from "./syntax";
 
 /** A gesture that cannot be done. The message says why, and is ready to show. */
 export class Refusal extends Error {}
@@ -17,6 +21,8 @@ export class Change {
   readonly scene: Scene;
   /** What is to be selected afterwards. */
   selection?: readonly string[];
+  /** What the person is to be told afterwards. */
+  remark?: string;
   private readonly relinked = new Set<string>();
   private layout: "untouched" | "kept" | "written" = "untouched";
 
@@ -53,6 +59,7 @@ export class Change {
 
   finish(): { edit: Edit; diagram: Diagram } {
     const { draft, scene } = this;
+    if (this.relinked.size > 0 && syntaxOf(draft.value).standard) this.followOriginals();
     const relinked = [...this.relinked].flatMap((id) => scene.get(id) ?? []);
     scene.edges = [
       ...scene.edges.filter((edge) => !this.relinked.has(edge.from)),
@@ -63,13 +70,35 @@ export class Change {
     return { edit: draft.finish(), diagram: scene.toDiagram() };
   }
 
+  /** A copy has the requirements of its original, and so goes where that goes. */
+  private followOriginals(): void {
+    const root = this.draft.value;
+    for (const { id, name, policy } of this.scene.descendants()) {
+      const requirer = policy ? name : requirerOf(root, name);
+      if (requirer !== name && this.relinked.has(this.scene.named(requirer)?.id ?? "")) followReferences(this, id);
+    }
+  }
+
   private edgesFrom(node: DiagramNode): DiagramEdge[] {
-    const around = this.scene.ancestors(node.id);
-    return linksOf(this.draft.value, node).flatMap(({ target, property }) => {
-      const to = this.scene.named(target);
-      if (!to || to === node || around.includes(to)) return [];
+    const { scene, catalog } = this;
+    const root = this.draft.value;
+    const around = scene.ancestors(node.id);
+    // A standard blueprint draws its requirements, and of its functions only the catalog's references.
+    const undrawn = syntaxOf(root).standard
+      ? propertyLinksOf(root, node).filter(
+          (read) => !catalog.get(node.type)?.links.some((link) => link.slot && link.property === read.property),
+        )
+      : [];
+    const written = linksOf(root, node).flatMap((link): DiagramEdge | [] => {
+      const { target, property } = link;
+      const to =
+        scene.named(target) ??
+        (node.policy && scene.children(undefined).find((other) => other.group && other.name === target));
+      if (!to || to === node || around.includes(to) || undrawn.some((read) => sameLink(read, link))) return [];
       if (node.policy && !property) return { from: node.id, to: to.id, kind: "policy" };
       return { from: node.id, to: to.id, kind: property ? "property" : "dependency", property };
     });
+    const isOpen = ({ property = dependency }: DiagramEdge) => assignedIn(root, node.name, property).length === 0;
+    return [...written, ...scene.edges.filter((edge) => edge.matched && edge.from === node.id && isOpen(edge))];
   }
 }

@@ -1,12 +1,14 @@
 // Which container a node goes in, and what being there means for its references.
+
 import type { DiagramNode } from "../../canvas/diagram";
 import type { Point } from "../../canvas/geometry";
-import { accepts, type Catalog, propertyAt } from "../catalog";
+import { type Catalog, isRequirement, propertyAt } from "../catalog";
 import { say } from "../messages";
 import { at, type Value } from "../text/value";
 import type { Change } from "./change";
 import { formatAddress, formatCidr, isFree, nextFree, parseCidr } from "./network";
 import { linksOf, propertiesPath, removeLink, slotFor, writeLink } from "./references";
+import { rehost } from "./requirements";
 import type { Scene } from "./scene";
 import { callOf, sectionPath } from "./syntax";
 
@@ -44,11 +46,13 @@ export function adopt(change: Change, id: string, before: readonly DiagramNode[]
   const node = change.node(id);
   const type = change.catalog.get(node.type);
   const around = scene.ancestors(id);
+  rehost(change, node, before[0]);
   for (const link of type?.links ?? []) {
+    if (isRequirement(link)) continue;
     const { property } = link;
     const targets = linksOf(draft.value, node).filter((held) => held.property === property);
     const left = before.find((container) => targets.some(({ target }) => target === container.name));
-    const home = around.find((container) => accepts(link, container.type));
+    const home = around.find((container) => change.catalog.fulfils(link, node.type, container.type));
     if (home && home.id === left?.id) continue;
     const slot = slotFor(draft.value, node, link);
     const wanted = type && propertyAt(type, slot.path.slice(propertiesPath(draft.value, node).length));

@@ -34,3 +34,13 @@ export function writeOutCopy(draft: Draft, name: string, isGone: (original: stri
   if (original === undefined || !isGone(original)) return;
   draft.set([...sectionPath(draft.value, "node_templates"), name], withCopied(draft.value, name));
 }
+
+/** The node whose list of requirements is that of a node: itself, or one that it copies. */
+export function requirerOf(root: Value, name: string): string {
+  const seen = new Set([name]);
+  for (const next of seen) {
+    if (at(nodeAt(root, next), ["requirements"]) !== undefined) return next;
+    seen.add(originalOf(root, next) ?? next);
+  }
+  return name;
+}

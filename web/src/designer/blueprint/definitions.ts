@@ -2,7 +2,7 @@
 import { at, children, isDict, type Path, type Value } from "../text/value";
 import { sectionPath, syntaxOf } from "./syntax";
 
-const kinds = ["data", "artifact", "capability", "interface", "relationship", "node", "policy"];
+const kinds = ["data", "artifact", "capability", "interface", "relationship", "node", "group", "policy"];
 
 /** Where the definitions that some entries need are written, however indirectly they need them. */
 export function definitionsFor(root: Value, entries: readonly (Value | undefined)[]): Path[] {

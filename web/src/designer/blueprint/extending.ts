@@ -1,7 +1,7 @@
 // A line that ends on nothing: the node that is added for it.
 import type { DiagramNode } from "../../canvas/diagram";
 import type { Point } from "../../canvas/geometry";
-import type { Catalog, LinkType, NodeType } from "../catalog";
+import { type Catalog, isPolicyType, type LinkType, type NodeType } from "../catalog";
 import type { Change } from "./change";
 import { landingAt, landingIn } from "./containment";
 import { addNode } from "./gestures";
@@ -17,7 +17,7 @@ export interface Extension {
 export function extensionsOf(catalog: Catalog, node: DiagramNode): Extension[] {
   const all = catalog.types.flatMap((type): Extension[] => {
     if (type.deprecated) return [];
-    const other = { type: type.name, policy: Boolean(type.appliesTo?.length) };
+    const other = { type: type.name, policy: isPolicyType(type) };
     if (other.policy || node.policy) return fitTogether(catalog, node, other) ? [{ type }] : [];
     return linkTypesBetween(catalog, { type: node.type, policy: false }, other).map(({ link }) => ({ type, link }));
   });

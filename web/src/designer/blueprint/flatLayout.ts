@@ -4,13 +4,13 @@ import type { Draft } from "../text/draft";
 import { asDict, at, type Path, type Value } from "../text/value";
 
 export const idKey = "stackwright.id";
-const boxPrefix = "stackwright.box.";
+export const boxPrefix = "stackwright.box.";
 const notePrefix = "stackwright.note.";
 
 export const boxPath = (id: string): Path => ["metadata", boxPrefix + id];
 export const noteTextPath = (id: string): Path => ["metadata", notePrefix + id];
 
-export const boxText = ({ x, y, width, height }: Box) => [x, y, width, height].map(Math.round).join(" ");
+const boxText = ({ x, y, width, height }: Box) => [x, y, width, height].map(Math.round).join(" ");
 
 export function flatBox(root: Value, id: string): Box {
   const [x = Number.NaN, y = Number.NaN, width = 0, height = 0] = String(at(root, boxPath(id)))

@@ -1,32 +1,30 @@
 // What the gestures on nodes do to a blueprint.
+
 import { v4 as randomId } from "uuid";
 import { type Box, edgeId } from "../../canvas/diagram";
 import { card, frame, type Point, union } from "../../canvas/geometry";
-import { accepts, type Catalog, type NodeType } from "../catalog";
+import { type Catalog, isPolicyType, isRequirement, type NodeType } from "../catalog";
 import { say } from "../messages";
-import { at, isDict, isList, type Path, type Value } from "../text/value";
+import { at, children, isDict, isList, type Path, type Value } from "../text/value";
 import { type Change, Refusal } from "./change";
 import { adopt, fitAddresses, followReferences, reparent } from "./containment";
-import { spelled } from "./edition";
 import { forgetLayout, pinIdentities } from "./layout";
 import { disconnect } from "./linking";
+import { deleteOwners, renameOwner } from "./mentions";
 import { removeNote, shiftNotes } from "./notes";
 import { declareInputsOf, makeInput } from "./parameters";
 import {
-  deleteNodes,
   ownersIn,
   pathOf,
   propertiesPath,
   propertyLinksOf,
-  prune,
-  renameNode,
   sameLink,
   sectionOf,
   setProperty,
   writeLink,
 } from "./references";
 import { frameAround, snapped } from "./scene";
-import { openSection } from "./syntax";
+import { callOf, callTo, openSection, syntaxOf } from "./syntax";
 
 const nodeName = /^[\p{L}\p{N}][\p{L}\p{N}_-]{0,47}$/u;
 
@@ -37,14 +35,18 @@ export function startingSize(catalog: Catalog, type: NodeType, nested: boolean):
 }
 
 /** Fills the blanks of a type's starter values. `peers` are the values at the same place in the type's other nodes. */
-function started(value: Value, name: string, peers: readonly (Value | undefined)[]): Value {
+function started(root: Value, value: Value, name: string, peers: readonly (Value | undefined)[]): Value {
   const below = (step: string | number, item: Value) =>
     started(
+      root,
       item,
       name,
       peers.map((peer) => at(peer, [step])),
     );
   if (isList(value)) return value.map((item, index) => below(index, item));
+  // The catalog spells its functions as AOS does.
+  const call = callOf(undefined, value);
+  if (call) return callTo(root, call.name, below(call.key, call.argument));
   if (isDict(value)) return Object.fromEntries(Object.entries(value).map(([key, item]) => [key, below(key, item)]));
   if (typeof value !== "string") return value;
   const filled = (number: number) => value.replaceAll("{{name}}", name).replaceAll("{{number}}", String(number));
@@ -61,12 +63,15 @@ function linkWhereEvident(change: Change, id: string, type: NodeType): void {
     const required = type.properties.some(({ name, required }) => name === link.property && required);
     if (
       link.contained ||
+      isRequirement(link) ||
       link.suggested ||
       !required ||
       draft.get([...propertiesPath(draft.value, node), link.property]) !== undefined
     )
       continue;
-    const [only, ...others] = scene.descendants().filter((other) => other.id !== id && accepts(link, other.type));
+    const [only, ...others] = scene
+      .descendants()
+      .filter((other) => other.id !== id && change.catalog.fulfils(link, type.name, other.type));
     if (only && others.length === 0) writeLink(draft, node, link, only.name);
   }
 }
@@ -80,7 +85,7 @@ export function addNode(
   how: "nearby" | "anywhere",
 ): string {
   const { draft, scene, catalog } = change;
-  const policy = type.appliesTo?.length ? true : undefined;
+  const policy = isPolicyType(type) || undefined;
   const others = ownersIn(draft.value).filter((other) => other.policy === policy);
   const names = new Set(others.map((other) => other.name));
   let number = 1;
@@ -91,12 +96,13 @@ export function addNode(
     .filter((node) => catalog.get(String(at(node, ["type"]))) === type)
     .map((node) => at(node, ["properties"]));
 
+  const { standard } = syntaxOf(draft.value);
   const owner = { name, policy };
-  const properties = started(type.starter ?? {}, name, peers);
+  const properties = started(draft.value, type.starter ?? {}, name, peers);
   openSection(draft, sectionOf(owner));
   draft.set(pathOf(draft.value, owner), {
-    type: spelled(draft.value, type.name),
-    properties,
+    type: catalog.written(draft.value, type.name),
+    ...(!(standard && children(properties).length === 0) && { properties }),
     ...(policy && { targets: [] }),
   });
   declareInputsOf(draft, owner, type);
@@ -107,7 +113,7 @@ export function addNode(
   scene.put({
     id,
     name,
-    type: type.name,
+    type: standard ? catalog.written(draft.value, type.name) : type.name,
     icon: type.icon,
     category: type.category,
     container: type.container,
@@ -123,6 +129,7 @@ export function addNode(
       secret && (required || expected) && draft.get([...propertiesPath(draft.value, owner), key]) === undefined;
     if (lacking) makeInput(change, id, [key]);
   }
+  pinIdentities(draft, [change.node(id)]);
   scene.tuckIn(id);
   scene.place(id, how);
   change.moved();
@@ -165,8 +172,7 @@ export function deleteSelection(change: Change, ids: ReadonlySet<string>): numbe
     else if (ids.has(edgeId(edge))) disconnect(change, edge);
   }
   for (const note of scene.notes ?? []) if (ids.has(note.id)) removeNote(change, note.id);
-  for (const node of doomed) if (node.policy) prune(draft, pathOf(draft.value, node), []);
-  deleteNodes(draft, new Set(doomed.filter((node) => !node.policy).map((node) => node.name)));
+  deleteOwners(draft, doomed);
   forgetLayout(draft, doomedIds);
   for (const id of doomedIds) scene.remove(id);
   change.reshaped();
@@ -178,11 +184,14 @@ export function rename(change: Change, id: string, name: string): void {
   const node = change.node(id);
   if (name === node.name) return;
   if (!nodeName.test(name)) throw new Refusal(say.refuse.name);
-  if (change.draft.get(pathOf(change.draft.value, { ...node, name })) !== undefined)
+  const { draft } = change;
+  if (syntaxOf(draft.value).keywords.includes(name)) throw new Refusal(say.refuse.keyword(name));
+  // A policy's target is a node or a group, so those two cannot share a name.
+  const rivals = node.policy && !node.group ? [{ policy: true }] : [{}, { policy: true, group: true }];
+  if (rivals.some((kind) => draft.get(pathOf(draft.value, { ...kind, name })) !== undefined))
     throw new Refusal(say.refuse.nameTaken(name));
-  pinIdentities(change.draft, [node]);
-  if (node.policy) change.draft.rename(pathOf(change.draft.value, node), name);
-  else renameNode(change.draft, node.name, name);
+  pinIdentities(draft, [node]);
+  renameOwner(draft, node, name);
   change.scene.update(id, { name });
 }
 

@@ -1,16 +1,20 @@
 // What a line between two nodes means.
+
 import { type DiagramEdge, type DiagramNode, edgeId, shortType } from "../../canvas/diagram";
-import { accepts, type Catalog, dotted, isProvided, type LinkType } from "../catalog";
+import { type Catalog, dotted, isProvided, isRequirement, type LinkType } from "../catalog";
 import { say as drawing } from "../drawing/messages";
 import { say } from "../messages";
 import type { Value } from "../text/value";
 import { type Change, Refusal } from "./change";
 import { followReferences, reparent } from "./containment";
+import { refuseCycle } from "./cycles";
 import {
   addRequirement,
+  dependency,
   type Link,
   linksOf,
   propertiesPath,
+  propertyLinksOf,
   referencesIn,
   removeLink,
   removeRequirement,
@@ -19,32 +23,60 @@ import {
   slotFor,
   writeLink,
 } from "./references";
+import {
+  assign,
+  assignedIn,
+  dependencyOf,
+  mayDepend,
+  optionsFor,
+  release,
+  whyFull,
+  whyNoneFits,
+  withdraw,
+} from "./requirements";
+import { syntaxOf } from "./syntax";
 
-type Typed = Pick<DiagramNode, "type" | "policy">;
+type Typed = Pick<DiagramNode, "type" | "policy" | "group">;
 
-/** A property by which one node can refer to another. */
+/** A property or a requirement by which one node can refer to another. */
 export interface Way<T = DiagramNode> {
   from: T;
   to: T;
   link: LinkType;
+  /** Which capability fulfils a requirement, where several could. */
+  capability?: string;
 }
 
 /** The link types by which one node can refer to another, whichever of the two holds the property. */
 export function linkTypesBetween<T extends Typed>(catalog: Catalog, a: T, b: T): Way<T>[] {
   const oneWay = (from: T, to: T) =>
-    (catalog.get(from.type)?.links ?? []).filter((link) => accepts(link, to.type)).map((link) => ({ from, to, link }));
+    (catalog.get(from.type)?.links ?? [])
+      .filter((link) => link.property !== dependency && catalog.fulfils(link, from.type, to.type))
+      .map((link) => ({ from, to, link }));
   return [...oneWay(a, b), ...oneWay(b, a)];
 }
 
 /** Whether a line between the two would be more than a plain dependency. */
 export function fitTogether(catalog: Catalog, a: Typed, b: Typed): boolean {
-  if (a.policy || b.policy) return catalog.applies(a.type, b.type) || catalog.applies(b.type, a.type);
+  if (a.policy || b.policy) return takesTarget(catalog, a, b) || takesTarget(catalog, b, a);
   return linkTypesBetween(catalog, a, b).length > 0;
+}
+
+/** Whether a policy can apply to a node or a group, or a group have a node. The server judges the types of groups. */
+function takesTarget(catalog: Catalog, from: Typed, to: Typed): boolean {
+  if (!from.policy || (to.policy && (from.group || !to.group))) return false;
+  return to.group || (from.group && !catalog.get(from.type)) || catalog.applies(from.type, to.type);
+}
+
+/** Whether two nodes fit together, and there is room for the line. */
+export function mayLink(root: Value, catalog: Catalog, a: DiagramNode, b: DiagramNode): boolean {
+  if (a.policy || b.policy) return fitTogether(catalog, a, b);
+  return linkTypesBetween(catalog, a, b).some((way) => !isRequirement(way.link) || !whyFull(root, catalog, way));
 }
 
 /** Whether a line is for the person to explain, as a provider's types and nested stacks declare no sure links. */
 export function asksForPair(catalog: Catalog, a: DiagramNode, b: DiagramNode): boolean {
-  const open = [a, b].some((node) => isProvided(node.type) || node.nested);
+  const open = [a, b].some((node) => (isProvided(node.type) && !catalog.get(node.type)?.source) || node.nested);
   return open && !a.policy && !b.policy && linkTypesBetween(catalog, a, b).every(({ link }) => link.suggested);
 }
 
@@ -54,20 +86,27 @@ const isWritten = (root: Value, { from, to, link }: Way) =>
 const isInUse = (root: Value, { from, link }: Way) =>
   linksOf(root, from).some(({ property }) => property === link.property);
 
-/** The ways that a new line could be meant, the likeliest first. */
-export function waysBetween(root: Value, catalog: Catalog, a: DiagramNode, b: DiagramNode): Way[] {
-  const ways = linkTypesBetween(catalog, a, b);
-  if (ways.some((way) => isWritten(root, way))) return [];
-  const free = ways.filter(({ from, link }) => slotFor(root, from, link).free);
-  // Of two lists that would do, such as a pool member's addresses and server IDs, the one in use is added to.
-  const inUse = free.find((way) => isInUse(root, way));
-  return inUse ? [inUse] : [...new Set([...free, ...ways])];
+/** Whether a new line would take the place of a value, or of a requirement's only target. */
+export function replaces(root: Value, { from, link }: Way): boolean {
+  if (!isRequirement(link)) return !slotFor(root, from, link).free;
+  return link.most === 1 && assignedIn(root, from.name, link.property).length > 0;
 }
 
-export function refuseCycle(root: Value, from: DiagramNode, to: DiagramNode): void {
-  const reached = new Set([to.name]);
-  for (const next of reached) for (const { target } of linksOf(root, next)) reached.add(target);
-  if (!from.policy && reached.has(from.name)) throw new Refusal(say.refuse.cycle(from.name, to.name));
+/** The ways that a new line could be meant, the likeliest first. */
+export function waysBetween(root: Value, catalog: Catalog, a: DiagramNode, b: DiagramNode): Way[] {
+  const all = linkTypesBetween(catalog, a, b);
+  // Two requirements of one node may well lead to the same other, which two properties never do.
+  const written = all.filter((way) => isWritten(root, way));
+  if (written.some(({ link }) => !isRequirement(link))) return [];
+  const ways = all.flatMap((way): Way[] => {
+    if (!isRequirement(way.link)) return [way];
+    const taken = written.some((other) => other === way || other.from !== way.from);
+    return taken || whyFull(root, catalog, way) ? [] : optionsFor(root, catalog, way);
+  });
+  const free = ways.filter((way) => !replaces(root, way));
+  // Of two lists that would do, such as a pool member's addresses and server IDs, the one in use is added to.
+  const inUse = free.find((way) => !isRequirement(way.link) && isInUse(root, way));
+  return inUse ? [inUse] : [...new Set([...free, ...ways])];
 }
 
 export function selectLine(change: Change, from: DiagramNode, to: DiagramNode, property?: string): void {
@@ -76,55 +115,104 @@ export function selectLine(change: Change, from: DiagramNode, to: DiagramNode, p
 }
 
 /** Makes a node depend on another, or a policy target a node. */
-export function addPlainLink(change: Change, from: DiagramNode, to: DiagramNode): void {
+export function addPlainLink(change: Change, from: DiagramNode, to: DiagramNode, body?: Value): void {
   const { draft, catalog } = change;
   const known = catalog.get(from.type) && catalog.get(to.type);
-  if (to.policy) throw new Refusal(drawing.refuse.toPolicy(to.name));
-  if (from.policy && known && !catalog.applies(from.type, to.type)) {
+  if (to.policy && !takesTarget(catalog, from, to)) throw new Refusal(drawing.refuse.toPolicy(to.name));
+  if (from.policy && known && !takesTarget(catalog, from, to)) {
     const targets = (catalog.get(from.type)?.appliesTo ?? []).map((type) => catalog.titleOf(type));
     throw new Refusal(drawing.refuse.target(from.name, to.name, targets));
   }
-  const linked = linksOf(draft.value, from).some((has) => has.target === to.name && !(from.policy && has.property));
+  const { standard } = syntaxOf(draft.value);
+  const reads = standard ? propertyLinksOf(draft.value, from) : [];
+  const linked = linksOf(draft.value, from).some(
+    (has) => has.target === to.name && !(from.policy && has.property) && !reads.some((read) => sameLink(read, has)),
+  );
   if (linked) throw new Refusal(say.refuse.linked(from.name, to.name));
-  refuseCycle(draft.value, from, to);
-  addRequirement(draft, from, { target: to.name });
+  if (standard && !from.policy) {
+    const link = dependencyOf(catalog, from.type);
+    if (!link || !mayDepend(catalog, from, to)) throw new Refusal(whyNoneFits(catalog, from, to));
+    assign(change, { from, link, to }, undefined, body);
+  } else {
+    refuseCycle(draft.value, from, to);
+    addRequirement(draft, from, { target: to.name });
+  }
   selectLine(change, from, to);
 }
 
-function addPropertyLink(change: Change, way: Way): void {
+/** `body` is how a requirement was written before, on another node. */
+function addPropertyLink(change: Change, way: Way, body?: Value): void {
   const { draft, scene } = change;
   const { from, to, link } = way;
   if (isWritten(draft.value, way)) throw new Refusal(say.refuse.linked(from.name, to.name));
   refuseCycle(draft.value, from, to);
   const isAnother = link.slot.includes("[]") && isInUse(draft.value, way);
-  if (link.contained && to.container && !isAnother) {
-    reparent(change, from.id, to.id);
-    scene.place(from.id, "anywhere");
-    change.selection = [from.id];
+  const movesIn = link.contained && to.container && !isAnother;
+  if (isRequirement(link)) {
+    const left = movesIn ? scene.get(from.parent)?.name : undefined;
+    const isHost = left !== undefined && holds(draft.value, from, { target: left, property: link.property });
+    assign(change, way, isHost ? left : undefined, body);
+  } else if (!movesIn) writeLink(draft, from, link, to.name);
+  if (!movesIn) {
+    if (link.contained && isRequirement(link)) followReferences(change, from.id);
+    selectLine(change, from, to, link.property);
     return;
   }
-  writeLink(draft, from, link, to.name);
-  selectLine(change, from, to, link.property);
+  reparent(change, from.id, to.id);
+  scene.place(from.id, "anywhere");
+  change.selection = [from.id];
 }
 
 /**
- * Links two nodes by `chosen`, or else by the property that fits best, in either direction. Failing that, the first
- * comes to depend on the second. A policy takes the other node as a target.
+ * Links two nodes by `chosen`, or else by the property or requirement that fits best, in either direction. Failing
+ * that, the first comes to depend on the second. A policy takes the other node as a target.
  */
-export function connect(change: Change, firstId: string, secondId: string, chosen?: LinkType): void {
+export function connect(
+  change: Change,
+  firstId: string,
+  secondId: string,
+  chosen?: LinkType,
+  capability?: string,
+): void {
   const { draft, catalog } = change;
   const [first, second] = [change.node(firstId), change.node(secondId)];
-  const all = first.policy || second.policy ? [] : linkTypesBetween(catalog, first, second);
-  const way = all.find(({ link }) => link === chosen) ?? waysBetween(draft.value, catalog, first, second)[0];
+  const all =
+    first.policy || second.policy || chosen?.property === dependency ? [] : linkTypesBetween(catalog, first, second);
+  const picked = all.find(({ link }) => link === chosen);
+  const way = picked ? { ...picked, capability } : all[0] && waysBetween(draft.value, catalog, first, second)[0];
   if (way) addPropertyLink(change, way);
-  else if (all.length > 0) throw new Refusal(say.refuse.linked(first.name, second.name));
-  else if (second.policy) addPlainLink(change, second, first);
-  else addPlainLink(change, first, second);
+  else if (all[0]) {
+    const full = !all.some((one) => isWritten(draft.value, one)) && whyFull(draft.value, catalog, all[0]);
+    throw new Refusal(full || say.refuse.linked(first.name, second.name));
+  } else if (second.policy && !(first.policy && second.group)) addPlainLink(change, second, first);
+  else {
+    addPlainLink(change, first, second);
+    if (catalog.palette && !first.policy && !chosen) change.remark = drawing.onlyDependency(first.name, second.name);
+  }
+}
+
+/** The ends of a line and its link, which must be in the text. */
+function written(change: Change, edge: DiagramEdge): Ends & { link: Link } {
+  const [from, to] = [change.node(edge.from), change.node(edge.to)];
+  const link = { target: to.name, property: edge.property || undefined };
+  if (syntaxOf(change.draft.value).standard && !holds(change.draft.value, from, link)) {
+    throw new Refusal(
+      (edge.matched ? drawing.refuse.matched : drawing.refuse.unwritten)(
+        from.name,
+        to.name,
+        edge.property ?? dependency,
+      ),
+    );
+  }
+  return { from, to, link };
 }
 
 export function disconnect(change: Change, edge: DiagramEdge): void {
-  const [from, to] = [change.node(edge.from), change.node(edge.to)];
-  removeLink(change.draft, from, { target: to.name, property: edge.property || undefined });
+  const { from, link } = written(change, edge);
+  removeLink(change.draft, from, link);
+  if (syntaxOf(change.draft.value).standard && !from.policy && release(change, from.name, link)) {
+    change.remark = drawing.keysKept(from.name, link.property ?? dependency);
+  }
   followReferences(change, from.id);
 }
 
@@ -143,9 +231,10 @@ const withEnd = (ends: Ends, end: End, node: DiagramNode): Ends => ({ ...ends, [
 /** Whether an end of a line could go to a node and the line keep its meaning. */
 export function takesEnd(catalog: Catalog, edge: DiagramEdge, end: End, ends: Ends, node: DiagramNode): boolean {
   const { from, to } = withEnd(ends, end, node);
-  if (to.policy || from.id === to.id) return false;
-  if (edge.kind === "policy") return catalog.applies(from.type, to.type);
-  if (edge.kind === "dependency") return !from.policy;
+  if (from.id === to.id) return false;
+  if (edge.kind === "policy") return takesTarget(catalog, from, to);
+  if (to.policy) return false;
+  if (edge.kind === "dependency") return !from.policy && (!catalog.palette || mayDepend(catalog, from, to));
   const alike = end === "to" && shortType(node.type) === shortType(ends.to.type);
   return alike || wayAfter(catalog, edge, end, from, to) !== undefined;
 }
@@ -162,14 +251,39 @@ function retarget({ draft }: Change, from: DiagramNode, old: Link, target: strin
   removeRequirement(draft, from, old);
 }
 
+/** Moves one end of a requirement, with all that its long form says. */
+function reassign(change: Change, old: Ends & { link: Link }, { from, to }: Ends, way?: Way): void {
+  const { property } = old.link;
+  if (from !== old.from) {
+    const body = withdraw(change.draft, old.from.name, old.link);
+    followReferences(change, old.from.id);
+    if (way) addPropertyLink(change, way, way.link.property === property ? body : undefined);
+    else addPlainLink(change, from, to, body);
+    return;
+  }
+  if (holds(change.draft.value, from, { target: to.name, property }))
+    throw new Refusal(say.refuse.linked(from.name, to.name));
+  assign(change, way ?? { from, to, link: { property: property ?? dependency, slot: "", targets: [] } }, old.to.name);
+  followReferences(change, from.id);
+  if (change.node(from.id).parent === to.id) change.selection = [from.id];
+  else selectLine(change, from, to, property);
+}
+
 /** Moves one end of a line to another node. The line stays of its kind. */
 export function reconnect(change: Change, edge: DiagramEdge, end: End, nodeId: string): void {
   if (edge[end] === nodeId) return;
   const { draft, catalog } = change;
-  const [ends, node] = [{ from: change.node(edge.from), to: change.node(edge.to) }, change.node(nodeId)];
+  const [ends, node] = [written(change, edge), change.node(nodeId)];
   const { from, to } = withEnd(ends, end, node);
   if (!takesEnd(catalog, edge, end, ends, node)) throw new Refusal(drawing.refuse.end(node.name));
   const way = edge.property ? wayAfter(catalog, edge, end, from, to) : undefined;
+  if (
+    syntaxOf(draft.value).standard &&
+    assignedIn(draft.value, ends.from.name, edge.property ?? dependency).length > 0
+  ) {
+    reassign(change, ends, { from, to }, way);
+    return;
+  }
   if (!edge.property || end === "from") {
     disconnect(change, edge);
     if (way) addPropertyLink(change, way);

@@ -3,7 +3,8 @@ import type { DiagramNode } from "../../canvas/diagram";
 import { accepts, type Catalog, type NodeType, type Property } from "../catalog";
 import type { Value } from "../text/value";
 import type { Change } from "./change";
-import { refuseCycle, selectLine } from "./linking";
+import { refuseCycle } from "./cycles";
+import { selectLine } from "./linking";
 import { propertiesPath, referenceTo, setProperty, slotFor } from "./references";
 
 /** A place in the properties of `from` that can take a value from `to`. */

@@ -16,7 +16,7 @@ import { addImport } from "./importing";
 import { identityPath, layoutPath, pinIdentities } from "./layout";
 import { noteIds, notePath, noteTextAt, putNote } from "./notes";
 import { quote, writeLike } from "./quoting";
-import { linksOf, ownersIn, pathOf, referencesIn } from "./references";
+import { linksOf, ownersIn, pathOf, referencesIn, sectionOf } from "./references";
 import { dropDangling, freeName, remapDeclarations, renameClashing, typeOf } from "./remapping";
 import { snapped } from "./scene";
 import { openSection, type Section, sectionPath, syntaxOf } from "./syntax";
@@ -159,7 +159,7 @@ function writeEntries({ draft }: Change, source: Source, clip: Draft): void {
     draft.set(section, { ...asDict(draft.get(section)), ...nodes });
   }
   for (const owner of ownersIn(clip.value).filter(({ policy }) => policy)) {
-    openSection(draft, "policies");
+    openSection(draft, sectionOf(owner));
     draft.set(pathOf(draft.value, owner), clip.get(pathOf(clip.value, owner)) ?? null);
   }
   for (const [key, output] of Object.entries(asDict(clip.get(sectionPath(clip.value, "outputs"))))) {
@@ -202,7 +202,7 @@ export function paste(change: Change, source: Source, { under, point }: Destinat
     if (!isDict(clip.get(pathOf(clip.value, owner)))) clip.delete(pathOf(clip.value, owner));
   const owners = ownersIn(clip.value);
   const { standard } = syntaxOf(source.value);
-  respell(clip, draft.value);
+  if (!standard) respell(clip, draft.value);
   const dropped = dropDangling(clip, draft.value, catalog);
   const names = renameClashing(clip, draft.value, catalog);
   writeEntries(change, source, clip);
@@ -220,7 +220,7 @@ export function paste(change: Change, source: Source, { under, point }: Destinat
     const typed = owner.policy ? entry : withCopied(source.value, owner.name);
     const id = String(
       at(entry, identityPath(source.value)) ??
-        nameId(standard && owner.policy ? `policies/${owner.name}` : owner.name, nameId.URL),
+        nameId(standard && owner.policy ? `${sectionOf(owner)}/${owner.name}` : owner.name, nameId.URL),
     );
     const [type, layout] = [typeOf(catalog, typed), at(source.value, [...layoutPath, id])];
     const box = boxIn(source.value, id, layout) ?? drawn?.nodes.find((node) => node.id === id)?.box;
@@ -228,8 +228,9 @@ export function paste(change: Change, source: Source, { under, point }: Destinat
       ...{
         id: identity(id),
         name: names[index] ?? owner.name,
-        type: type?.name ?? String(at(typed, ["type"]) ?? ""),
+        type: (!standard && type?.name) || String(at(typed, ["type"]) ?? ""),
         policy: owner.policy,
+        group: owner.group,
       },
       ...{ icon: type?.icon ?? "box", category: type?.category ?? "unknown", container: type?.container },
       box: box ?? { x: 0, y: 0, ...(type ? startingSize(catalog, type, true) : card) },

@@ -1,13 +1,16 @@
 // Finding, writing and removing the places where a blueprint names a node.
+
 import { dotted, type LinkType } from "../catalog";
 import type { Draft } from "../text/draft";
 import { asDict, asList, at, children, isDict, isList, type Path, type Value } from "../text/value";
+import { requirerOf } from "./copies";
 import { callOf, callTo, type Section, sectionPath, syntaxOf } from "./syntax";
 
 /** A node, a policy, or a group, which counts as a policy. They may share a name; a bare name is a node's. */
 export type Owner = string | Named;
 export type Named = { name: string; policy?: boolean; group?: boolean };
 
+const nameOf = (owner: Owner) => (typeof owner === "string" ? owner : owner.name);
 const isPolicy = (owner: Owner) => typeof owner !== "string" && owner.policy === true;
 const isGroup = (owner: Owner) => typeof owner !== "string" && owner.group === true;
 export const sectionOf = (owner: Owner): Section =>
@@ -15,7 +18,7 @@ export const sectionOf = (owner: Owner): Section =>
 
 /** Where a node or a policy is written, or would be added. */
 export function pathOf(root: Value, owner: Owner): Path {
-  const [section, name] = [sectionPath(root, sectionOf(owner)), typeof owner === "string" ? owner : owner.name];
+  const [section, name] = [sectionPath(root, sectionOf(owner)), nameOf(owner)];
   if (sectionOf(owner) !== "policies" || !syntaxOf(root).standard || isDict(at(root, section)))
     return [...section, name];
   const items = asList(at(root, section));
@@ -24,7 +27,7 @@ export function pathOf(root: Value, owner: Owner): Path {
 }
 
 export const propertiesPath = (root: Value, owner: Owner): Path => [...pathOf(root, owner), "properties"];
-const requirementsPath = (root: Value, owner: Owner): Path => [...pathOf(root, owner), "requirements"];
+export const requirementsPath = (root: Value, owner: Owner): Path => [...pathOf(root, owner), "requirements"];
 export const targetsPath = (root: Value, owner: Owner): Path => [
   ...pathOf(root, owner),
   isGroup(owner) ? "members" : "targets",
@@ -49,11 +52,13 @@ export function referencesIn(
   functions = syntaxOf(root).nodeFunctions,
 ): Reference[] {
   const found: Reference[] = [];
+  const keywords = functions.includes("get_input") ? [] : syntaxOf(root).keywords;
   const visit = (item: Value | undefined, path: Path, outer?: Path): void => {
     const call = callOf(root, item);
     if (call && functions.includes(call.name)) {
       const namePath = isList(call.argument) ? [call.key, 0] : [call.key];
-      found.push({ target: String(at(item, namePath)), namePath: [...path, ...namePath], callPath: outer ?? path });
+      const target = String(at(item, namePath));
+      if (!keywords.includes(target)) found.push({ target, namePath: [...path, ...namePath], callPath: outer ?? path });
     }
     for (const [step, child] of children(item)) visit(child, [...path, step], outer ?? (call && path));
   };
@@ -64,6 +69,9 @@ export function referencesIn(
 export interface Requirement {
   index: number;
   key: string;
+  /** Where its value stands, in the short form or the long. */
+  path: Path;
+  /** It is empty when nothing is named. In a standard blueprint it may be a type. */
   target: string;
   namePath: Path;
 }
@@ -71,8 +79,11 @@ export interface Requirement {
 export function requirementsOf(root: Value, owner: Owner): Requirement[] {
   return asList(at(root, requirementsPath(root, owner))).flatMap((item, index) =>
     Object.entries(asDict(item)).map(([key, body]) => {
-      const namePath = [...requirementsPath(root, owner), index, key, ...(isDict(body) ? ["node"] : [])];
-      return { index, key, target: String(at(root, namePath)), namePath };
+      const path = [...requirementsPath(root, owner), index, key];
+      const namePath = [...path, ...(isDict(body) ? ["node"] : [])];
+      // One of a node's several representations is [name, index].
+      if (isList(at(root, namePath))) namePath.push(0);
+      return { index, key, path, target: String(at(root, namePath) ?? ""), namePath };
     }),
   );
 }
@@ -95,9 +106,9 @@ export function sameLink(a: Link, b: Link): boolean {
 }
 
 export function linksOf(root: Value, owner: Owner): Link[] {
-  const required = requirementsOf(root, owner).map(({ key, target }) =>
-    key === dependency ? { target } : { target, property: key },
-  );
+  const required = requirementsOf(root, isPolicy(owner) ? owner : requirerOf(root, nameOf(owner)))
+    .filter(({ target }) => target)
+    .map(({ key, target }) => (key === dependency ? { target } : { target, property: key }));
   const targets = isPolicy(owner)
     ? asList(at(root, targetsPath(root, owner))).map((name) => ({ target: String(name) }))
     : [];
@@ -106,6 +117,7 @@ export function linksOf(root: Value, owner: Owner): Link[] {
   );
 }
 
+// In AOS a requirement repeats a reference. A standard one stands alone, and is for requirements.ts to write.
 export function addRequirement(draft: Draft, owner: Owner, { target, property = dependency }: Link): void {
   if (isPolicy(owner)) {
     // A policy has targets in place of requirements.
@@ -115,6 +127,7 @@ export function addRequirement(draft: Draft, owner: Owner, { target, property = 
     else draft.set(targetsPath(draft.value, owner), [target], ["metadata"]);
     return;
   }
+  if (syntaxOf(draft.value).standard) return;
   if (requirementsOf(draft.value, owner).some((has) => has.key === property && has.target === target)) return;
   if (!isList(draft.get(requirementsPath(draft.value, owner))))
     draft.set(requirementsPath(draft.value, owner), [], ["metadata"]);
@@ -127,6 +140,7 @@ export function removeRequirement(draft: Draft, owner: Owner, { target, property
       if (String(name) === target) draft.delete([...targetsPath(draft.value, owner), index]);
     }
   }
+  if (syntaxOf(draft.value).standard) return;
   for (const { index, key, target: named } of requirementsOf(draft.value, owner).toReversed()) {
     if (key === property && named === target)
       prune(draft, [...requirementsPath(draft.value, owner), index, key], pathOf(draft.value, owner));
@@ -156,9 +170,8 @@ export function removeLink(draft: Draft, owner: Owner, link: Link): void {
 }
 
 export function referenceTo(root: Value, target: string, link: LinkType): Value {
-  return link.attribute
-    ? callTo(root, "get_attribute", [target, link.attribute])
-    : callTo(root, "get_reference", target);
+  if (!link.attribute && syntaxOf(root).functions.includes("get_reference")) return { get_reference: target };
+  return callTo(root, "get_attribute", [target, link.attribute || "refID"]);
 }
 
 function isUnset(value: Value | undefined): boolean {
@@ -231,6 +244,7 @@ export function setProperty(
       draft.set(propertiesPath(draft.value, owner), {}, ["requirements", "metadata"]);
     draft.set(path, value);
   }
+  if (syntaxOf(draft.value).standard) return;
   const after = propertyLinksOf(draft.value, owner);
   const added = after.filter((link) => !before.some((old) => sameLink(link, old)));
   for (const link of before.filter((old) => !after.some((link) => sameLink(link, old)))) {

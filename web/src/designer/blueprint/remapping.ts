@@ -1,9 +1,13 @@
 // Making a pasted blueprint's names and references fit the blueprint that it goes into.
-import { accepts, type Catalog, type NodeType } from "../catalog";
+
+import type { Catalog, NodeType } from "../catalog";
 import type { Draft } from "../text/draft";
 import { asDict, at, children, type Path, same, type Value } from "../text/value";
-import { linksOf, ownersIn, pathOf, propertiesPath, referencesIn, removeLink, renameNode } from "./references";
-import { type Section, sectionPath } from "./syntax";
+import { withCopied } from "./copies";
+import { mentionsIn, removeMentions, renameOwner } from "./mentions";
+import { linksOf, ownersIn, pathOf, propertiesPath, referencesIn, removeLink } from "./references";
+import { release } from "./requirements";
+import { type Section, sectionPath, syntaxOf } from "./syntax";
 import { declarationsFor, type Use, usesIn } from "./uses";
 
 const longestStem = 42;
@@ -19,7 +23,7 @@ export function freeName(wanted: string, taken: (name: string) => boolean, joint
 export const typeOf = (catalog: Catalog, entry: Value | undefined) => catalog.get(String(at(entry, ["type"])));
 
 export interface Dropped {
-  /** The index of the node among `ownersIn`. */
+  /** The index of the node among `ownersIn`, or -1 where the name stood in no link. */
   owner: number;
   target: string;
   property?: string;
@@ -27,24 +31,36 @@ export interface Dropped {
 
 /** Removes the links that lead out of the clip to nothing, or to a namesake that does not fit. */
 export function dropDangling(clip: Draft, into: Value, catalog: Catalog): Dropped[] {
-  const known = (root: Value, name: string) => at(root, pathOf(root, name));
+  const { standard } = syntaxOf(into);
+  const known = (root: Value, name: string) =>
+    at(root, pathOf(root, name)) ?? at(root, pathOf(root, { name, policy: true, group: true }));
+  // A standard requirement may name a type in place of a node.
+  const isType = (name: string) => standard && (catalog.get(name) ?? clip.get(["node_types", name])) !== undefined;
+  const dangles = ({ target }: { target: string }) =>
+    !known(clip.value, target) && !known(into, target) && !isType(target);
   const outputs = sectionPath(into, "outputs");
   for (const [name, output] of children(clip.get(outputs))) {
-    const dangles = referencesIn(clip.value, output).some(
-      ({ target }) => !known(clip.value, target) && !known(into, target),
-    );
-    if (dangles) clip.delete([...outputs, name]);
+    if (referencesIn(clip.value, output).some(dangles)) clip.delete([...outputs, name]);
   }
-  return ownersIn(clip.value).flatMap((owner, index) => {
-    const type = typeOf(catalog, clip.get(pathOf(clip.value, owner)));
+  const dropped = ownersIn(clip.value).flatMap((owner, index) => {
+    const typeName = (root: Value, name: string) => String(withCopied(root, name).type);
+    const source = owner.policy
+      ? String(clip.get([...pathOf(clip.value, owner), "type"]))
+      : typeName(clip.value, owner.name);
     const dangling = linksOf(clip.value, owner).filter(({ target, property }) => {
-      if (known(clip.value, target)) return false;
-      const [there, link] = [known(into, target), type?.links.find((one) => one.property === property)];
-      return !there || (link !== undefined && !accepts(link, String(at(there, ["type"]))));
+      if (known(clip.value, target) || isType(target)) return false;
+      const link = catalog.get(source)?.links.find((one) => one.property === property);
+      return !known(into, target) || (link !== undefined && !catalog.fulfils(link, source, typeName(into, target)));
     });
-    for (const link of dangling) removeLink(clip, owner, link);
+    for (const link of dangling) {
+      removeLink(clip, owner, link);
+      if (standard && !owner.policy) release({ draft: clip, catalog }, owner.name, link);
+    }
     return dangling.map((link) => ({ owner: index, ...link }));
   });
+  const others = standard ? mentionsIn(clip.value).filter(dangles) : [];
+  removeMentions(clip, others);
+  return [...dropped, ...others.map(({ target }) => ({ owner: -1, target }))];
 }
 
 /** The places that a type's starter makes from the node's name, with what it has there. */
@@ -80,11 +96,8 @@ export function renameClashing(clip: Draft, into: Value, catalog: Catalog): stri
     const name = isIn(into, owner.name)
       ? freeName(owner.name, (n) => isIn(into, n) || isIn(clip.value, n))
       : owner.name;
-    if (owner.policy) {
-      clip.rename(pathOf(clip.value, owner), name);
-      return name;
-    }
-    if (name !== owner.name) renameNode(clip, owner.name, name);
+    if (name !== owner.name) renameOwner(clip, owner, name);
+    if (owner.policy) return name;
     const type = typeOf(catalog, clip.get(pathOf(clip.value, name)));
     const peers = present.filter((peer) => typeOf(catalog, peer) === type);
     if (type) renameResource(clip, name, owner.name, type, peers);

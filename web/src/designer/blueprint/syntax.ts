@@ -104,6 +104,17 @@ const second: Syntax = {
   imports: { profile: "profile", prefix: "namespace" },
 };
 
+/** A path from the map that holds the sections, whatever the dialect. */
+export const withinBody = <T extends Path>(path: T) =>
+  path.slice([simple, second].some(({ body }) => body[0] === path[0]) ? 1 : 0);
+
+/** What a new blueprint may be, and how the designer's address asks for it. */
+export const starts = [
+  { family: aos.family, title: "AOS", query: "" },
+  { family: simple13.family, title: "TOSCA 1.3", query: "?tosca=1.3" },
+  { family: second.family, title: "TOSCA 2.0", query: "?tosca=2.0" },
+];
+
 export const versionKey = "tosca_definitions_version";
 
 /** The syntax of a whole blueprint. One that names no standard version is AOS. */

@@ -1,5 +1,8 @@
 // What is said on top of the canvas.
+
 import { Icon, Tile } from "../../canvas/Icon";
+import { useSlice } from "../../canvas/store";
+import { starts, syntaxOf } from "../blueprint/syntax";
 import { pick } from "../catalog";
 import { useSession, useSessionState } from "../context";
 import { say } from "../messages";
@@ -7,10 +10,29 @@ import { NoticeToast } from "../panels/NoticeToast";
 import { goToProblem } from "../panels/Problems";
 import { useAdding } from "./useAdding";
 
+/** A design that has not been touched can start afresh in another dialect. */
+function DialectChoice() {
+  const session = useSession();
+  const { family } = syntaxOf(useSessionState((state) => state.source.value));
+  const touched = useSessionState((state) => state.canUndo);
+  if (touched || session.base().id) return null;
+  return (
+    <nav className="segmented dialects" aria-label={say.empty.dialect}>
+      {starts.map((start) => (
+        <a key={start.family} href={`/designer${start.query}`} aria-current={start.family === family || undefined}>
+          {start.title}
+        </a>
+      ))}
+    </nav>
+  );
+}
+
 export function EmptyCanvas() {
   const { catalog } = useSession();
+  useSlice(catalog.added, (state) => state.count);
   const { add } = useAdding();
-  const first = catalog.types.find((type) => type.container);
+  const frames = catalog.types.filter((type) => type.container);
+  const first = frames.find(({ links }) => !links.some((link) => link.contained)) ?? frames[0];
   const inner = catalog.types.find((type) => first && type.container && catalog.fitsIn(type.name, first.name));
   const leaf = catalog.types.find((type) => inner && !type.container && catalog.fitsIn(type.name, inner.name));
   return (
@@ -30,7 +52,7 @@ export function EmptyCanvas() {
         </div>
       )}
       <h2>{say.empty.title}</h2>
-      <p>{say.empty.body}</p>
+      <p>{catalog.palette ? say.empty.standardBody : say.empty.body}</p>
       <div className="row">
         {first && (
           <button type="button" className="button" onClick={() => add(first)}>
@@ -42,6 +64,7 @@ export function EmptyCanvas() {
           {say.empty.browse}
         </a>
       </div>
+      <DialectChoice />
     </div>
   );
 }

@@ -1,7 +1,7 @@
 import { type OnConnectEnd, type OnConnectStart, useReactFlow } from "@xyflow/react";
 import { useMemo } from "react";
 import { holds, inflated } from "../../canvas/geometry";
-import { fitTogether } from "../blueprint/linking";
+import { mayLink } from "../blueprint/linking";
 import { Scene } from "../blueprint/scene";
 import { useSession } from "../context";
 import { requestLink, requestLinked } from "../drawing/lines";
@@ -20,7 +20,9 @@ export function useLinking() {
       const from = scene.get(nodeId ?? "");
       if (!from) return;
       const own = new Set([...scene.family(from.id), ...scene.ancestors(from.id)]);
-      const fitting = scene.descendants().filter((to) => !own.has(to) && fitTogether(session.catalog, from, to));
+      const fitting = scene
+        .descendants()
+        .filter((to) => !own.has(to) && mayLink(session.state.source.value, session.catalog, from, to));
       session.overlay.set({ hints: new Map(fitting.map((node) => [node.id, "accepts"])) });
     };
     const onConnectEnd: OnConnectEnd = (event, { fromNode }) => {

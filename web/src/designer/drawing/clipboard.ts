@@ -48,7 +48,7 @@ async function insert(session: Session, text: string, destination: Destination):
   let clip: ReturnType<typeof readClip> | undefined;
   // This writes nothing: it is for the refusals to be told as any gesture's are.
   session.perform((change) => {
-    clip = readClip(change.catalog, text);
+    clip = readClip(change.catalog, text, change.draft.value);
   });
   if (!clip) return;
   const { source, skipped } = clip;
@@ -69,6 +69,7 @@ async function insert(session: Session, text: string, destination: Destination):
   else if (wanted) session.store.set({ wanted: { ...wanted, withSelection: true } });
   const remarks = [
     ...(skipped.length > 0 ? [say.skipped(listed(skipped))] : []),
+    ...(pasted.differing.length > 0 ? [say.differing(listed(pasted.differing))] : []),
     ...(pasted.dropped.length > 0 ? [say.dropped(listed(pasted.dropped))] : []),
   ];
   if (remarks.length === 0) return;

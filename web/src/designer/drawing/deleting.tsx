@@ -55,6 +55,7 @@ export function requestDelete(session: Session, how: Removal = "delete"): void {
     impact.references,
     impact.policyTargets,
     impact.outputs,
+    impact.others,
     how === "cut" ? [] : impact.contained,
   ];
   if (impact && others?.some((list) => list.length > 0)) asking.set({ question: { ids, impact, how } });
@@ -95,7 +96,7 @@ export function DeleteDialog() {
   const session = useSession();
   const question = useSlice(asking, (state) => state.question);
   if (!question) return null;
-  const { chosen, contained, references, policyTargets, outputs } = question.impact;
+  const { chosen, contained, references, policyTargets, outputs, others } = question.impact;
   const [first] = chosen;
   const verb = question.how === "cut" ? say.cutting : words;
   return (
@@ -128,6 +129,9 @@ export function DeleteDialog() {
           </Part>
           <Part title={words.outputs} items={outputs}>
             {(name) => <code>{name}</code>}
+          </Part>
+          <Part title={words.others} items={others}>
+            {(path) => <code>{path}</code>}
           </Part>
           <p className="muted">{verb.undoable}</p>
         </div>

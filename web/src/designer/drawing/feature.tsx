@@ -4,6 +4,8 @@ import { addNote } from "../blueprint/notes";
 import type { Command, Designer, Feature } from "../feature";
 import { Chunk } from "../loading/chunk";
 import type { Session } from "../session";
+import { requestImport } from "../types/importing";
+import { say as types } from "../types/messages";
 import { duplicate, listenToClipboard, pasteByMenu, takeByMenu } from "./clipboard";
 import { DeleteDialog } from "./deleting";
 import { say } from "./messages";
@@ -138,6 +140,14 @@ export function drawing({ session }: Designer): Feature {
       keys: ["shift+l"],
       enabled: () => session.state.diagram.nodes.length > 0,
       run: () => void autoLayout(session),
+    },
+    {
+      id: "import-profile",
+      title: types.importTypes,
+      icon: "package-plus",
+      group: "edit",
+      enabled: () => session.catalog.palette !== undefined,
+      run: () => requestImport(session),
     },
     ...lining,
   ];

@@ -2,9 +2,8 @@
 import type { DiagramNode } from "../../canvas/diagram";
 import type { Point } from "../../canvas/geometry";
 import { addLinked, extensionsOf } from "../blueprint/extending";
-import { asksForPair, connect, waysBetween } from "../blueprint/linking";
-import { slotFor } from "../blueprint/references";
-import { pick } from "../catalog";
+import { asksForPair, connect, replaces, waysBetween } from "../blueprint/linking";
+import { isRequirement, pick } from "../catalog";
 import { pickFrom } from "../keyboard/picker";
 import { Chunk } from "../loading/chunk";
 import type { Session } from "../session";
@@ -30,13 +29,16 @@ export async function requestLink(
     return;
   }
   const root = session.state.source.value;
-  const items = waysBetween(root, session.catalog, first, second).map(({ from, to, link }) => {
-    const replaces = slotFor(root, from, link).free ? undefined : say.replaces;
-    const title = `${from.name} · ${link.property}`;
-    return { key: title, title, detail: link.contained ? say.movesInto(to.name) : replaces, icon: "link", link };
+  const items = waysBetween(root, session.catalog, first, second).map((way) => {
+    const { from, to, link, capability } = way;
+    const title = `${from.name} · ${link.property}${capability ? ` → ${to.name} · ${capability}` : ""}`;
+    const detail = link.contained ? say.movesInto(to.name) : replaces(root, way) ? say.replaces : undefined;
+    return { key: title, title, detail, icon: "link", way };
   });
-  const chosen = items.length > 1 ? await pickFrom({ title: say.whichProperty, items, at }) : items[0];
-  if (chosen || items.length === 0) session.perform((change) => connect(change, first.id, second.id, chosen?.link));
+  const title = items.some(({ way }) => isRequirement(way.link)) ? say.whichRequirement : say.whichProperty;
+  const way = (items.length > 1 ? await pickFrom({ title, items, at }) : items[0])?.way;
+  if (way) session.perform((change) => connect(change, way.from.id, way.to.id, way.link, way.capability));
+  else if (items.length === 0) session.perform((change) => connect(change, first.id, second.id));
 }
 
 /** Offers the types that fit a node, and adds the chosen one at a point of the canvas. */

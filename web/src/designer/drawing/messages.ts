@@ -25,7 +25,13 @@ const en = {
   dropped: (names: string) => `References to ${names} were left out, as nothing here matches.`,
   skipped: (kinds: string) => `There is no element for these kinds, so they were left out: ${kinds}.`,
   noClipboard: "The browser does not let this page use the clipboard from a menu. Use the keyboard shortcut.",
+  differing: (names: string) => `This blueprint has its own ${names}, so those that were copied were left out.`,
   whichProperty: "Link by which property?",
+  whichRequirement: "Which requirement does this line fulfil?",
+  onlyDependency: (from: string, to: string) =>
+    `No requirement of ${from} fits ${to}, so the line is a plain dependency.`,
+  keysKept: (name: string, requirement: string) =>
+    `${name}'s requirement ${requirement} names no node now. Its other keys stay, for the next node that you link.`,
   movesInto: (name: string) => `Moves it into ${name}`,
   replaces: "Replaces its value",
   addLinked: (name: string) => `Add an element linked to ${name}`,
@@ -36,6 +42,7 @@ const en = {
     references: "References that are cleared",
     policyTargets: "Policies that lose a target",
     outputs: "Outputs that are removed",
+    others: "Also removed, or written out if a copy",
     required: "Required, left empty",
     more: (count: number) => `and ${count} more`,
     undoable: "You can undo this.",
@@ -55,6 +62,20 @@ const en = {
     end: (name: string) => `This end of the line does not fit ${name}.`,
     nothingFits: (name: string) =>
       `No type links to ${name} by a property. End the line on an element to depend on it.`,
+    noneFits: (from: string, to: string, needs: readonly string[]) =>
+      needs.length > 0
+        ? `${to} has no capability that ${from} needs. It needs: ${needs.join(", ")}.`
+        : `The type of ${from} has no requirement that ${to} could fulfil.`,
+    requirementFull: (name: string, requirement: string, most: number) =>
+      `${name} can have the requirement ${requirement} at most ${most} times.`,
+    capabilityFull: (name: string, requirement: string) =>
+      `${name} already fulfils as many ${requirement} requirements as its type allows.`,
+    matched: (from: string, to: string, requirement: string) =>
+      `This line is not in the text: ${from}'s requirement ${requirement} names no node, and ${to} fits it. Draw a line from ${from} to choose one yourself.`,
+    unwritten: (from: string, to: string) =>
+      `This line follows from what ${from} takes from ${to}, or from a copy. Change it in the text.`,
+    otherDialect: (from: string, to: string) =>
+      `The clipboard holds ${from} elements, whose types and functions a blueprint in ${to} does not have.`,
     notPastable: "The clipboard holds neither blueprint elements nor Kubernetes objects.",
     brokenPaste: (line: number) => `The pasted YAML has a syntax error on line ${line}.`,
     tooMuch: (limit: number) =>
@@ -86,7 +107,11 @@ export const say = inPageLanguage(en, {
   dropped: (names) => `此处没有匹配的元素，已略去对 ${names} 的引用。`,
   skipped: (kinds) => `以下种类没有对应的元素，已略去：${kinds}。`,
   noClipboard: "浏览器不允许本页面通过菜单使用剪贴板，请使用快捷键。",
+  differing: (names) => `此蓝图已有自己的 ${names}，因此未带入复制来的同名定义。`,
   whichProperty: "通过哪个属性连接？",
+  whichRequirement: "这条连线满足哪项需求？",
+  onlyDependency: (from, to) => `${from} 没有与 ${to} 匹配的需求，因此这条连线是普通依赖。`,
+  keysKept: (name, requirement) => `${name} 的需求 ${requirement} 已不再指定节点。其余的键仍然保留，供下次连线时使用。`,
   movesInto: (name) => `将移入 ${name}`,
   replaces: "将替换现有的值",
   addLinked: (name) => `添加与 ${name} 相连的元素`,
@@ -97,6 +122,7 @@ export const say = inPageLanguage(en, {
     references: "将清除的引用",
     policyTargets: "将失去目标的策略",
     outputs: "将移除的输出",
+    others: "一并移除（copy 则会展开）",
     required: "必填，将留空",
     more: (count) => `另有 ${count} 项`,
     undoable: "此操作可以撤销。",
@@ -114,6 +140,16 @@ export const say = inPageLanguage(en, {
     target: (policy, name, types) => `${policy} 不能作用于 ${name}。它适用于：${types.join("、")}。`,
     end: (name) => `连线的这一端不能接到 ${name}。`,
     nothingFits: (name) => `没有可通过属性与 ${name} 相连的类型。将连线拖到某个元素上即可依赖它。`,
+    noneFits: (from, to, needs) =>
+      needs.length > 0
+        ? `${to} 没有 ${from} 所需的能力。它需要：${needs.join("、")}。`
+        : `${from} 的类型没有 ${to} 能满足的需求。`,
+    requirementFull: (name, requirement, most) => `${name} 的需求 ${requirement} 最多只能出现 ${most} 次。`,
+    capabilityFull: (name, requirement) => `${name} 满足的 ${requirement} 需求已达到其类型允许的上限。`,
+    matched: (from, to, requirement) =>
+      `这条连线不在文本中：${from} 的需求 ${requirement} 未指定节点，而 ${to} 与之匹配。从 ${from} 画一条连线即可自行指定。`,
+    unwritten: (from, to) => `这条连线来自 ${from} 对 ${to} 的取值或来自 copy，请在文本中修改。`,
+    otherDialect: (from, to) => `剪贴板中是 ${from} 的元素，${to} 蓝图没有它们的类型和函数。`,
     notPastable: "剪贴板中既没有蓝图元素，也没有 Kubernetes 对象。",
     brokenPaste: (line) => `粘贴的 YAML 第 ${line} 行有语法错误。`,
     tooMuch: (limit) => `一次最多可向画布粘贴 ${limit} 个元素。请粘贴到文本中。`,

@@ -4,7 +4,7 @@ import { Change, Refusal } from "../blueprint/change";
 import { landingIn, reparent } from "../blueprint/containment";
 import { asksForPair, connect, fitTogether } from "../blueprint/linking";
 import { Scene } from "../blueprint/scene";
-import { accepts, type NodeType, namesOf, pick, type TypeSummary } from "../catalog";
+import { type NodeType, namesOf, pick, type TypeSummary } from "../catalog";
 import { requestLink } from "../drawing/lines";
 import type { Session } from "../session";
 import { EditError } from "../text/source";
@@ -138,7 +138,7 @@ export async function moveInto(session: Session): Promise<void> {
   const already = (id?: string) => (moving.every(({ parent }) => parent === id) ? say.alreadyThere : undefined);
   // A type lists its closest home first: a subnet before a network.
   const homes = catalog.get(first.type)?.links ?? [];
-  const distance = ({ type }: DiagramNode) => homes.findIndex((link) => accepts(link, type));
+  const distance = ({ type }: DiagramNode) => homes.findIndex((link) => catalog.fulfils(link, first.type, type));
   const containers = state.diagram.nodes
     .filter((node) => node.container && !carried.has(node))
     .sort((a, b) => distance(a) - distance(b))

@@ -9,6 +9,7 @@ import { isComposing } from "../keyboard/keys";
 import { remembered, rememberType } from "../keyboard/remembered";
 import { fold } from "../keyboard/search";
 import { say } from "../messages";
+import { requestImport } from "../types/importing";
 import { say as words } from "../types/messages";
 import { useFound } from "../types/useFound";
 
@@ -28,6 +29,26 @@ function matching({ types, services }: Catalog, search: string): NodeType[] {
   return (named.length > 0 ? named : by(prose)).sort((a, b) => Number(!!a.deprecated) - Number(!!b.deprecated));
 }
 
+const isDefined = (type: TypeSummary) => type.source !== undefined;
+
+function grouped(types: readonly TypeSummary[]): Map<string, [TypeSummary, ...TypeSummary[]]> {
+  const groups = new Map<string, [TypeSummary, ...TypeSummary[]]>();
+  for (const type of types) {
+    const id = isDefined(type) ? `${type.source}/${type.service}` : type.service;
+    if (!groups.get(id)?.push(type)) groups.set(id, [type]);
+  }
+  return groups;
+}
+
+function headingOf(
+  { services }: Catalog,
+  { service, source }: TypeSummary,
+): Pick<GroupProps, "title" | "note" | "open"> {
+  if (source) return { title: source === "own" ? words.own : pick(services[service]) || service, open: true };
+  if (service === "Module") return { title: words.modules };
+  return { title: pick(services[service]) || service, note: service };
+}
+
 function step(event: KeyboardEvent<HTMLElement>): void {
   const by = { ArrowDown: 1, ArrowUp: -1 }[event.key];
   if (!by || isComposing(event.nativeEvent)) return;
@@ -42,12 +63,14 @@ interface GroupProps {
   note?: string;
   /** What a search finds is never hidden. */
   found?: boolean;
+  /** Whether it is open until a person says otherwise. */
+  open?: boolean;
   children: ReactNode;
 }
 
-function Group({ id, title, note, found, children }: GroupProps) {
+function Group({ id, title, note, found, open: atFirst = openAtFirst.includes(id), children }: GroupProps) {
   const groups = useSlice(remembered, (state) => state.openGroups);
-  const open = found || (groups?.[id] ?? openAtFirst.includes(id));
+  const open = found || (groups?.[id] ?? atFirst);
   return (
     <div className="palette-group">
       <h2>
@@ -121,13 +144,18 @@ function Providers({ onSearch }: { onSearch(words: string): void }) {
 }
 
 export function Palette() {
-  const { catalog, provided } = useSession();
+  const session = useSession();
+  const { catalog, provided } = session;
+  useSlice(catalog.added, (state) => state.count);
   const { add } = useAdding();
   const [typed, setTyped] = useState("");
   const search = typed.trim();
   const { found, total, busy, failure } = useFound(provided.search, search);
   const builtin = matching(catalog, search);
-  const types = search ? [...builtin, ...found] : [...provided.opening.modules, ...builtin];
+  const modules = catalog.offersBuiltin ? provided.opening.modules : [];
+  const types: TypeSummary[] = search
+    ? [...builtin, ...found]
+    : [...builtin.filter(isDefined), ...modules, ...builtin.filter((type) => !isDefined(type))];
   const first = search ? types[0] : undefined;
 
   // Enter may come before the server's answer does.
@@ -148,7 +176,7 @@ export function Palette() {
     setTyped(name);
     document.getElementById("palette-search")?.focus();
   };
-  const providers = !search && <Providers onSearch={browse} />;
+  const providers = !search && catalog.offersBuiltin && <Providers onSearch={browse} />;
   const hasProviders = provided.opening.providers.length > 0;
 
   return (
@@ -172,20 +200,18 @@ export function Palette() {
         />
       </label>
       <div className="palette-list" aria-busy={busy}>
+        {catalog.palette && (
+          <button type="button" className="button small palette-import" onClick={() => requestImport(session)}>
+            <Icon name="package-plus" />
+            {words.importTypes}
+          </button>
+        )}
         {hasProviders && providers}
-        {[...new Set(types.map((type) => type.service))].map((service) => (
-          <Group
-            key={service}
-            id={service}
-            title={service === "Module" ? words.modules : pick(catalog.services[service]) || service}
-            note={service === "Module" ? undefined : service}
-            found={search !== ""}
-          >
-            {types
-              .filter((type) => type.service === service)
-              .map((type) => (
-                <Item key={type.name} type={type} isDefault={type === first} />
-              ))}
+        {[...grouped(types)].map(([id, members]) => (
+          <Group key={id} id={id} {...headingOf(catalog, members[0])} found={search !== ""}>
+            {members.map((type) => (
+              <Item key={type.name} type={type} isDefault={type === first} />
+            ))}
           </Group>
         ))}
         {!hasProviders && providers}
@@ -193,10 +219,10 @@ export function Palette() {
         {failure && <p role="alert">{failure}</p>}
         {types.length === 0 && !busy && !failure && (
           <p>
-            {say.palette.noMatch(search)} {!hasProviders && words.noProviders}
+            {say.palette.noMatch(search)} {!hasProviders && catalog.offersBuiltin && words.noProviders}
           </p>
         )}
-        <p>
+        <p hidden={!catalog.offersBuiltin}>
           <a href="/elements" target="_blank" rel="noopener">
             {words.reference}
           </a>

@@ -1,5 +1,5 @@
 // Rewrites a whole text as JSON or as YAML.
-import { CST, Lexer } from "yaml";
+import { CST, isCollection, Lexer, visit } from "yaml";
 import { renderFlow, renderLines } from "./render";
 import { EditError, Source } from "./source";
 import { defaultStyle } from "./style";
@@ -44,6 +44,12 @@ function forJson(value: Value): Value {
 /** The text in the other format. It is read back, and an EditError is thrown if it means something else. */
 export function converted(source: Source): string {
   const toYaml = source.style.json;
+  // Standard TOSCA lets a function be a key, which JSON does not.
+  visit(toYaml ? null : source.root, {
+    Pair(_, { key }) {
+      if (isCollection(key)) throw new EditError("unsupported");
+    },
+  });
   const value = toYaml ? source.value : forJson(source.value);
   const written = toYaml ? renderLines(value).join("\n") : renderFlow(value, { ...defaultStyle, json: true }, "");
   const text = `${source.text.startsWith("\ufeff") ? "\ufeff" : ""}${written}\n`;

@@ -18,7 +18,7 @@ export function elementAt(
   const isIn = (section: Path) => source.keyAt(section.slice(0, -1), offset) === section.at(-1);
   const holds = (path: Path) => source.keyAt(path.slice(0, -1), offset) === path.at(-1);
   if (isIn(["metadata"])) return diagram.notes?.find(({ id }) => holds(notePath(root, id)))?.id;
-  if (!isIn(sectionPath(root, "policies"))) return undefined;
+  if (!isIn(sectionPath(root, "policies")) && !isIn(sectionPath(root, "groups"))) return undefined;
   return diagram.nodes.find((node) => node.policy && holds(pathOf(root, node)))?.id;
 }
 

@@ -2,6 +2,8 @@ import { inPageLanguage } from "../../canvas/language";
 
 export const say = inPageLanguage(
   {
+    own: "This blueprint's types",
+    importTypes: "Import types…",
     modules: "Private modules",
     providers: "Providers",
     noProviders: "Any OpenTofu provider can add its resources to this palette. An admin adds one under Providers.",
@@ -25,6 +27,8 @@ export const say = inPageLanguage(
     argumentsOf: (name: string) => `Into an argument of ${name}`,
   },
   {
+    own: "本蓝图的类型",
+    importTypes: "导入类型…",
     modules: "私有模块",
     providers: "Provider",
     noProviders: "任何 OpenTofu Provider 的资源都可以加入此面板。管理员可在 Provider 页面添加。",

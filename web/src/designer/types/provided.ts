@@ -1,4 +1,5 @@
 // The types of added providers and private modules. There may be thousands, so the server searches them and each is fetched when needed.
+import { shortType } from "../../canvas/diagram";
 import { RequestError, request } from "../api";
 import { type Catalog, isProvided, type NodeType, type TypeSummary } from "../catalog";
 import type { Notice } from "../saving";
@@ -21,7 +22,7 @@ export class ProvidedTypes {
 
   /** Whether there is anything to search. */
   get any(): boolean {
-    return this.opening.providers.length + this.opening.modules.length > 0;
+    return this.catalog.offersBuiltin && this.opening.providers.length + this.opening.modules.length > 0;
   }
 
   readonly search = async (words: string, signal?: AbortSignal): Promise<Found<TypeSummary>> => {
@@ -31,7 +32,7 @@ export class ProvidedTypes {
 
   /** Puts those of some types that are a provider's in the catalog. If it cannot, it says why and returns false. */
   async learn(names: Iterable<string>): Promise<boolean> {
-    const lacking = [...new Set(names)].filter((name) => isProvided(name) && !this.catalog.get(name));
+    const lacking = [...new Set(names)].filter((name) => isProvided(name) && !this.catalog.get(name)).map(shortType);
     try {
       await Promise.all(lacking.map((name) => this.fetch(name)));
       return true;

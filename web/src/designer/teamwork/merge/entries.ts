@@ -1,4 +1,6 @@
 // Finds a mapping's entries by their indentation alone, so that a text with errors in it still merges.
+import { v5 as nameId } from "uuid";
+import { idKey } from "../../blueprint/flatLayout";
 import type { Lines } from "./pieces";
 
 export interface Entry {
@@ -71,9 +73,12 @@ export function byBaseKey(base: Mapping, side: Mapping): Map<string, Entry> {
 
 function isRenamed(old: Entry, fresh: Entry): boolean {
   const [oldId, freshId] = [old, fresh].map(
-    ({ body }) => body.join("\n").match(/Designer"?:[\s{]*"?id"?: *"?([\w-]+)/)?.[1],
+    ({ body }) => body.join("\n").match(/(?:Designer"?:[\s{]*"?|stackwright\.)id"?: *["']?([\w-]+)/)?.[1],
   );
   if (oldId) return oldId === freshId;
+  // Renaming a node that has no id writes the one that its old name gave it.
+  if (freshId === nameId(old.key, nameId.URL)) return true;
+  if (freshId && fresh.body.some((line) => line.includes(idKey))) return false;
   const lines = new Set(fresh.body);
   return old.body.length > 0 && old.body.filter((line) => lines.has(line)).length >= old.body.length * 0.75;
 }

@@ -1,13 +1,17 @@
 // A three-way merge of YAML or JSON, key by key, that keeps every line as it was written.
+import { boxPrefix } from "../../blueprint/flatLayout";
+import { withinBody } from "../../blueprint/syntax";
 import { byBaseKey, type Entry, linesOf, type Mapping, readMapping } from "./entries";
 import { mergeLines } from "./lines";
-import { eachSide, isConflict, type Piece, type Sides, sameLines, uncontested } from "./pieces";
+import { eachSide, isConflict, type Lines, type Piece, type Sides, sameLines, uncontested } from "./pieces";
 
 type Path = readonly string[];
 
 export function mergeMappings(sides: Sides, path: Path): readonly Piece[] {
   const plain = uncontested(sides);
   if (plain) return plain;
+  const listed = withinBody(path).join() === "policies" && mergeListed(sides, path);
+  if (listed) return listed;
   const { base, mine, theirs } = eachSide(sides, readMapping);
   if (!base || !mine || !theirs) return mergeLines(sides, path);
   const indents = new Set([base.indent, mine.indent, theirs.indent].filter((indent) => indent !== undefined));
@@ -15,6 +19,26 @@ export function mergeMappings(sides: Sides, path: Path): readonly Piece[] {
     (indents.size === 1 && mergeEntries({ base, mine, theirs }, path)) || [
       { path, mine: sides.mine, theirs: sides.theirs },
     ]
+  );
+}
+
+/** Merges a list of named items, as standard TOSCA's policies are, like the mapping that it would be without its dashes. */
+function mergeListed(sides: Sides, path: Path): Piece[] | undefined {
+  const written = Object.values(sides)
+    .flat()
+    .filter((line) => /^\s*[^\s#]/.test(line));
+  const [dash] = /^ *- /.exec(written[0] ?? "") ?? [];
+  const blank = " ".repeat(dash?.length ?? 0);
+  if (!dash || !written.every((line) => line.startsWith(`${blank} `) || line.startsWith(dash))) return undefined;
+  const begins = new RegExp(`^${blank}(?=[^\\s#])`);
+  const dashed = (lines: Lines) => lines.map((line) => line.replace(begins, dash));
+  const plain = eachSide(sides, (lines) =>
+    lines.map((line) => (line.startsWith(dash) ? line.replace(dash, blank) : line)),
+  );
+  return mergeMappings(plain, path).map((piece) =>
+    isConflict(piece)
+      ? { ...piece, mine: dashed(piece.mine), theirs: dashed(piece.theirs) }
+      : piece.replace(begins, dash),
   );
 }
 
@@ -60,13 +84,14 @@ function mergeEntry(entries: Sides<Entry | undefined>, path: Path): readonly Pie
   const merged = uncontested(whole) ?? (mine && theirs && mergeParts(base, mine, theirs, path));
   const pieces = merged ?? [{ path, mine: whole.mine, theirs: whole.theirs }];
   // Where a box stands is not worth a question.
-  const isLayout = path.length === 3 && path[0] === "metadata" && path[1] === "Designer";
+  const isBox = path.length === 3 ? path[1] === "Designer" : path.length === 2 && path[1]?.startsWith(boxPrefix);
+  const isLayout = path[0] === "metadata" && isBox;
   return isLayout && pieces.some(isConflict) ? (mine ? whole.mine : whole.theirs) : pieces;
 }
 
 function mergeParts(old: Entry | undefined, mine: Entry, theirs: Entry, path: Path): Piece[] | undefined {
   // Two new nodes of one name are two things; two new sections, such as inputs, are one.
-  if (!old && path.length === 2 && path[0] !== "metadata") return undefined;
+  if (!old && withinBody(path).length === 2 && path[0] !== "metadata") return undefined;
   const base = old ?? { ...mine, lead: [], rest: "\n", body: [] };
   const sides = { base, mine, theirs };
   const [label] = uncontested(eachSide(sides, (entry) => [entry.label])) ?? [];

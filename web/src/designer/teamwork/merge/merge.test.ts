@@ -1,4 +1,5 @@
 import fc from "fast-check";
+import { v5 as nameId } from "uuid";
 import { expect, test } from "vitest";
 import { parse, stringify } from "yaml";
 import { conflictsIn, mergeFiles, resolved } from "./merge";
@@ -166,4 +167,31 @@ test("a conversion to JSON merges with an edit to the YAML", () => {
   for (const merged of [merge(base, asJson(base), edited), merge(base, edited, asJson(base))]) {
     expect(merged).toMatchObject({ conflicts: [], mine: asJson(edited) });
   }
+});
+
+test("a standard blueprint merges by node, by policy and by box", () => {
+  const text = (nodes: string, rest = "", boxes = "") =>
+    `topology_template:\n  node_templates:\n${nodes}${rest}metadata:\n  stackwright.box.a: ${boxes || "0 0 1 1"}\n`;
+  const named = (name: string, type = "Compute") => `    ${name}:\n      type: ${type}\n`;
+  const policy = (name: string, target = "a") => `    - ${name}:\n        targets: [${target}]\n`;
+  const input = (name: string) => `    ${name}: {}\n`;
+  const old = text(named("a"), `  policies:\n${policy("p")}`);
+  const mine = text(named("a"), `  policies:\n${policy("p", "a, b")}${policy("q")}  inputs:\n${input("x")}`, "5 5 1 1");
+  const theirs = text(
+    named("a") + named("b"),
+    `  policies:\n${policy("p")}${policy("r")}  inputs:\n${input("y")}`,
+    "9 9 1 1",
+  );
+  const rest = `  policies:\n${policy("p", "a, b")}${policy("r")}${policy("q")}  inputs:\n${input("y")}${input("x")}`;
+  expect(merge(old, mine, theirs)).toMatchObject({
+    conflicts: [],
+    mine: text(named("a") + named("b"), rest, "5 5 1 1"),
+  });
+
+  const [one, other] = [text(named("a") + named("b")), text(named("a") + named("b", "DBMS"))];
+  expect(merge(text(named("a")), one, other).conflicts).toEqual(["topology_template.node_templates.b"]);
+  const id = `      metadata:\n        stackwright.id: ${nameId("a", nameId.URL)}\n`;
+  expect(merge(text(named("a")), text(named("z") + id), text(named("a", "DBMS"))).mine).toBe(
+    text(named("z", "DBMS") + id),
+  );
 });

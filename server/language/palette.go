@@ -1,0 +1,26 @@
+package language
+
+import "stackwright/server/tosca"
+
+// Palette is what a blueprint that defines and imports its own types can be drawn from.
+type Palette struct {
+	Types []*tosca.NodeType
+	// CatalogPrefix is nil unless it imports the catalog. It is what stands before the names of the catalog's types.
+	CatalogPrefix *string
+}
+
+// PaletteOf is nil for a template that has only the catalog's types, or none.
+func PaletteOf(template Template) *Palette {
+	b, isBlueprint := template.(blueprint)
+	if !isBlueprint {
+		return nil
+	}
+	palette := Palette{Types: b.parsed.Palette()}
+	if palette.Types == nil {
+		return nil
+	}
+	if prefix, imported := b.parsed.ImportsCatalog(); imported {
+		palette.CatalogPrefix = &prefix
+	}
+	return &palette
+}
