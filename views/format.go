@@ -128,6 +128,9 @@ var kindInID = regexp.MustCompile(`/([A-Z][^/]*)/`)
 
 // changedKind is kindOf for a change, which lists the kind of an object that has no id yet.
 func changedKind(change model.Change) string {
+	if change.Type == scriptOperation { // a node has several
+		return cmp.Or(change.Reason.Args["script"], change.Type)
+	}
 	for _, attribute := range change.Attributes {
 		kind := cmp.Or(attribute.After, attribute.Before)
 		if change.Type == kubernetesObject && (attribute.Path == "kind" || attribute.Path == "manifest.kind") && kind != nil && *kind != "" {
@@ -137,7 +140,10 @@ func changedKind(change model.Change) string {
 	return kindOf(change.Type, change.PhysicalID)
 }
 
-const kubernetesObject = "k8s_object"
+const (
+	kubernetesObject = "k8s_object"
+	scriptOperation  = "script_operation"
+)
 
 func templateTitle(ctx context.Context, template model.Template) string {
 	if title := pick(ctx, template.Title); title != "" {

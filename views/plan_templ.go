@@ -974,7 +974,7 @@ func planReview(plan model.PlanDetail, pageNumber int, form Form) templ.Componen
 					}()
 				}
 				ctx = templ.InitializeContext(ctx)
-				if change.Action == diagram.Add && offersImport(plan.Plan) && visitOf(ctx).Actor.Deploys(plan.Stack.EnvironmentID) {
+				if change.Action == diagram.Add && change.Type != scriptOperation && offersImport(plan.Plan) && visitOf(ctx).Actor.Deploys(plan.Stack.EnvironmentID) {
 					templ_7745c5c3_Err = importField(change, typed).Render(ctx, templ_7745c5c3_Buffer)
 					if templ_7745c5c3_Err != nil {
 						return templ_7745c5c3_Err

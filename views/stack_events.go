@@ -20,6 +20,9 @@ var routineCodes = []string{
 // routine reports whether an event's badge and kind say all that its message does.
 func routine(event model.Event) bool { return slices.Contains(routineCodes, event.Message.Code) }
 
+// printed reports whether an event is a line of a script's output.
+func printed(event model.Event) bool { return event.Message.Code == "scripts.line" }
+
 // eventKind is the type of an event's resource, or nothing where the message that is shown names it.
 func eventKind(event model.Event) string {
 	kind, named := event.Message.Args["type"]

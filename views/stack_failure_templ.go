@@ -655,7 +655,7 @@ func inFlightCard(state StackState) templ.Component {
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
-				if mayExist(change) {
+				if mayExist(change) && change.Type != scriptOperation {
 					templ_7745c5c3_Err = dialogButton("small primary", "import-in-flight", "import", t(ctx, "operations.import.open")).Render(ctx, templ_7745c5c3_Buffer)
 					if templ_7745c5c3_Err != nil {
 						return templ_7745c5c3_Err
@@ -838,7 +838,7 @@ func importDialog(state StackState) templ.Component {
 				return templ_7745c5c3_Err
 			}
 			for _, change := range state.InFlight {
-				if mayExist(change) {
+				if mayExist(change) && change.Type != scriptOperation {
 					templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 59, "<label class=\"field\"><span class=\"field-label\">")
 					if templ_7745c5c3_Err != nil {
 						return templ_7745c5c3_Err

@@ -117,6 +117,12 @@ func (s *screen) attributes(indent string, attributes []wire.AttributeChange) {
 		case attribute.After != nil && attribute.Before != nil && !attribute.Unknown && strings.Contains(*attribute.Before+*attribute.After, "\n"):
 			s.line(indent, yellow.of("~ "), attribute.Path, ":", forces)
 			s.difference(indent+"    ", *attribute.Before, *attribute.After)
+		case attribute.Before == nil && attribute.After != nil && strings.Contains(*attribute.After, "\n"):
+			s.line(indent, green.of("+ "), attribute.Path, ":", forces)
+			s.wholeText(indent+"    ", green, "+", *attribute.After)
+		case after == "" && attribute.Before != nil && strings.Contains(*attribute.Before, "\n"):
+			s.line(indent, red.of("- "), attribute.Path, ":", forces)
+			s.wholeText(indent+"    ", red, "-", *attribute.Before)
 		case before == "":
 			s.line(indent, green.of("+ "), attribute.Path, " = ", cmp.Or(after, "null"), forces)
 		case after == "":
@@ -144,6 +150,12 @@ func legible(value string) string {
 		return strconv.Quote(value)
 	}
 	return value
+}
+
+func (s *screen) wholeText(indent string, tint colour, sign, text string) {
+	for line := range strings.Lines(text) {
+		s.line(indent, tinted{tint, sign + strings.TrimRight(line, "\r\n")})
+	}
 }
 
 func (s *screen) difference(indent, before, after string) {

@@ -20,6 +20,7 @@ import (
 	"stackwright/server/language"
 	"stackwright/server/model"
 	"stackwright/server/problem"
+	"stackwright/server/provider/script"
 	"stackwright/server/review"
 )
 
@@ -87,10 +88,13 @@ func (f *rehearseFlags) run(ctx context.Context, stdout, stderr io.Writer, locat
 	if err != nil {
 		return err
 	}
-	masker := review.NewMasker(prepared.Secrets...)
+	masker, notes := review.NewMasker(prepared.Secrets...), &screen{out: stderr}
 	state, err := runner.Rehearse(ctx, execution.Job{
 		Bundle: prepared.Bundle,
 		Target: execution.Target{StackID: f.stackName, Environment: model.Environment{Name: "rehearsal", Region: f.region}},
+		OnScript: func(script.Start) script.Follower {
+			return script.Follower{Tell: func(news problem.Message) { notes.line(runner.Say(masker.Message(news))) }}
+		},
 	})
 	if failure, ok := errors.AsType[*engine.Failure](err); ok {
 		return engineRefusal(failure, found, prepared.Map, masker)

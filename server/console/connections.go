@@ -25,6 +25,8 @@ func (c *Console) registerConnections(signedIn *echo.Group) {
 	signedIn.POST("/environments/:id/huawei", c.saveHuawei)
 	signedIn.POST("/environments/:id/huawei/check", c.checkConnection(service.CheckHuawei))
 	signedIn.POST("/environments/:id/huawei/remove", removeConnection(service.RemoveHuawei))
+	signedIn.POST("/environments/:id/ssh", c.saveSSH)
+	signedIn.POST("/environments/:id/ssh/remove", removeConnection(service.RemoveSSH))
 }
 
 func kubeconfigLimit(e echo.Context) views.FileLimit {
@@ -73,6 +75,39 @@ func (c *Console) saveHuawei(e echo.Context) error {
 	ctx, who := asking(e)
 	_, err := c.services.Environments.SetHuawei(ctx, who, e.Param("id"), posted(e, "accessKey"), posted(e, "secretKey"))
 	return c.settled(e, "huawei", err)
+}
+
+func privateKeyLimit(e echo.Context) views.FileLimit {
+	return views.FileLimit{
+		Bytes:   environments.MaxPrivateKeySize,
+		Message: lang(e).T("scripts.ssh.key_too_large", "max", strconv.Itoa(environments.MaxPrivateKeySize>>10)),
+	}
+}
+
+// sshForm holds what is not secret of an environment's SSH connection.
+func (c *Console) sshForm(e echo.Context, environment model.Environment) (views.Form, error) {
+	if environment.SSH == nil {
+		return views.Form{}, nil
+	}
+	known, err := c.services.Environments.KnownHosts(e.Request().Context(), actor(e), environment.ID)
+	return views.Form{Values: url.Values{"user": {environment.SSH.User}, "port": {strconv.Itoa(environment.SSH.Port)}, "knownHosts": {known}}}, err
+}
+
+func (c *Console) saveSSH(e echo.Context) error {
+	ctx, who := asking(e)
+	file, err := postedFile(e, "keyFile")
+	if err != nil {
+		return err
+	}
+	settings := model.SSHSettings{
+		PrivateKey: []byte(posted(e, "privateKey")), Passphrase: posted(e, "passphrase"),
+		User: posted(e, "user"), Port: posted(e, "port"), KnownHosts: posted(e, "knownHosts"),
+	}
+	if file != nil {
+		settings.PrivateKey = file.Content
+	}
+	_, err = c.services.Environments.SetSSH(ctx, who, e.Param("id"), settings)
+	return c.settled(e, "ssh", err)
 }
 
 func (c *Console) checkConnection(check func(context.Context, model.Actor, string) (model.ConnectionCheck, error)) echo.HandlerFunc {

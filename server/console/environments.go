@@ -139,6 +139,7 @@ func (c *Console) environmentView(e echo.Context) (views.EnvironmentView, error)
 		Environment:     environment,
 		Forms:           map[string]views.Form{"simulation": {Values: simulationValues(environment.Simulation)}},
 		KubeconfigLimit: kubeconfigLimit(e),
+		PrivateKeyLimit: privateKeyLimit(e),
 		Confinement:     c.services.Confinement,
 	}
 	if environment.Kubernetes != nil {
@@ -151,6 +152,9 @@ func (c *Console) environmentView(e echo.Context) (views.EnvironmentView, error)
 		view.Providers, err = c.services.Providers.SettingsIn(ctx, who, environment.ID)
 		if err == nil {
 			view.Management, err = c.services.Environments.Management(ctx, who)
+		}
+		if err == nil {
+			view.Forms["ssh"], err = c.sshForm(e, environment)
 		}
 	}
 	if err == nil && environment.Simulated {

@@ -252,6 +252,8 @@ var rules = []ruleGroup{
 		POST /environments/$real/huawei
 		POST /environments/$real/huawei/check
 		POST /environments/$real/huawei/remove
+		POST /environments/$real/ssh
+		POST /environments/$real/ssh/remove
 		POST /environments/$real/agencies
 		POST /environments/$real/agencies/check
 		POST /environments/$real/agencies/remove

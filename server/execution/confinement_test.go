@@ -29,6 +29,7 @@ func TestAnUntrustedRunReachesOnlyItsOwnFiles(t *testing.T) {
 		put(t, filepath.Join(runner.DataDir, "stackwright.db"), marker),
 		put(t, filepath.Join(runner.DataDir, "stackwright.key"), marker),
 		put(t, filepath.Join(runner.Folder("other"), "config", "terraform.tfstate"), marker),
+		put(t, filepath.Join(runner.DataDir, execution.WorkspacesFolder, "stack.web", "work", "site.conf"), marker),
 		"../../other/config/terraform.tfstate",
 		put(t, filepath.Join(t.TempDir(), "elsewhere"), marker),
 		fmt.Sprintf("/proc/%d/environ", os.Getpid()), // this test is the server

@@ -4,12 +4,14 @@ import (
 	"io"
 	"net"
 	"strconv"
+	"strings"
 	"testing"
 	"time"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 	"golang.org/x/crypto/ssh"
+	"golang.org/x/crypto/ssh/knownhosts"
 
 	"stackwright/server/testkit/sshtest"
 )
@@ -22,6 +24,7 @@ func TestNothingIsSentToAHostWhoseKeyIsNotTheKnownOne(t *testing.T) {
 	for known, want := range map[string][]string{
 		"":                      {"is not known", ssh.FingerprintSHA256(own), "\n" + server.KnownAs(own)},
 		server.KnownAs(foreign): {"is not the one that the environment knows", ssh.FingerprintSHA256(own), "\n" + server.KnownAs(own)},
+		"@cert-authority " + server.KnownAs(foreign):              {"is not the one that the environment knows"},
 		server.KnownAs(own) + "\n@revoked " + server.KnownAs(own): {"revoked"},
 	} {
 		rig.SSH.KnownHosts = known
@@ -32,9 +35,16 @@ func TestNothingIsSentToAHostWhoseKeyIsNotTheKnownOne(t *testing.T) {
 		}
 	}
 	assert.NoDirExists(t, rig.Workspaces)
+}
 
-	rig.SSH.KnownHosts = "# only its second key\n" + server.KnownAs(server.HostKeys[1])
-	rig.Create(sh("a.sh", "true"), nil)
+func TestAHostIsKnownByAnyOfItsKeysOrByItsAuthority(t *testing.T) {
+	t.Parallel()
+	rig, server := overSSH(t)
+	name, key, _ := strings.Cut(server.KnownAs(server.HostKeys[1]), " ")
+	for _, known := range []string{"# its second key\n" + knownhosts.HashHostname(name) + " " + key, "@cert-authority " + server.KnownAs(server.Authority)} {
+		rig.SSH.KnownHosts = known
+		rig.Create(nil, nil)
+	}
 }
 
 func TestAHostThatCannotBeUsedSaysWhy(t *testing.T) {

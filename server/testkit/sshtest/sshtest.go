@@ -40,6 +40,8 @@ type Server struct {
 	PrivateKey string
 	// HostKeys are its Ed25519 key and its ECDSA key.
 	HostKeys []ssh.PublicKey
+	// Authority has certified the first of them.
+	Authority ssh.PublicKey
 }
 
 // Start listens on a free port until the test ends, and hands each connection to an sshd of its own, as inetd would.
@@ -90,8 +92,15 @@ func (s *Server) configure(tb testing.TB, dir string) string {
 	require.NoError(tb, err)
 	secondKey, second := encode(tb, curved, "")
 	s.HostKeys = []ssh.PublicKey{first, second}
+	authorityKey, _ := NewKey(tb, "")
+	authority, err := ssh.ParsePrivateKey([]byte(authorityKey))
+	require.NoError(tb, err)
+	certificate := &ssh.Certificate{Key: first, CertType: ssh.HostCert, ValidPrincipals: []string{Address}, ValidBefore: ssh.CertTimeInfinity}
+	require.NoError(tb, certificate.SignCert(rand.Reader, authority))
+	s.Authority = authority.PublicKey()
 	return write("sshd_config", fmt.Sprintf(`HostKey %q
 HostKey %q
+HostCertificate %q
 AuthorizedKeysFile %q
 SetEnv "HOME=%s"
 StrictModes no
@@ -99,7 +108,8 @@ PasswordAuthentication no
 KbdInteractiveAuthentication no
 PermitUserRC no
 DisableForwarding yes
-`, write("ed25519", firstKey), write("ecdsa", secondKey), write("authorized_keys", string(ssh.MarshalAuthorizedKey(public))), s.Home))
+`, write("ed25519", firstKey), write("ecdsa", secondKey), write("ed25519-cert.pub", string(ssh.MarshalAuthorizedKey(certificate))),
+		write("authorized_keys", string(ssh.MarshalAuthorizedKey(public))), s.Home))
 }
 
 // NewKey returns a private key in OpenSSH's format, locked if there is a passphrase.
