@@ -17,6 +17,7 @@ import (
 	"stackwright/server/provider/script"
 	"stackwright/server/servertest"
 	"stackwright/server/testkit"
+	"stackwright/server/testkit/sshtest"
 	"stackwright/views/i18n"
 )
 
@@ -107,4 +108,25 @@ func TestTheSandboxOnlySaysWhatWouldRun(t *testing.T) {
 	}, scriptStory(t, s, stack.ID, "create"))
 	assert.Contains(t, string(must(s.Stacks.DownloadState(t.Context(), s.Admin, stack.ID, 1)).Content), `"simulated-token"`)
 	assert.NoDirExists(t, filepath.Join(s.Config.DataDir, execution.WorkspacesFolder))
+}
+
+func TestScriptsReachAHostOnceItsKeyIsKnown(t *testing.T) {
+	testkit.Long(t)
+	s, proposal := startScripts(t)
+	sshd := sshtest.Start(t)
+	trustLocal(t, s, true)
+	settings := sshd.Settings()
+	settings.KnownHosts, proposal.Inputs["address"] = "", sshtest.Address
+	must(s.Environments.SetSSH(t.Context(), s.Admin, s.Local.ID, settings))
+	refused := s.Apply(t, s.Plan(t, proposal)).Stack
+	require.Equal(t, "scripts.ssh.key_unknown", refused.StatusMessage.Code)
+
+	settings.PrivateKey, settings.KnownHosts = nil, refused.StatusMessage.Args["line"]
+	must(s.Environments.SetSSH(t.Context(), s.Admin, s.Local.ID, settings))
+	s.Deploy(t, update(refused, map[string]string{"address": sshtest.Address}))
+	assert.Contains(t, scriptStory(t, s, refused.ID, "start"), "got ********")
+	workspaces := filepath.Join(sshd.Home, ".stackwright", "workspaces")
+	assert.Len(t, must(os.ReadDir(workspaces)), 1)
+	assert.Equal(t, model.DeletionComplete, s.Apply(t, s.PlanDeletion(t, refused.ID)).Stack.Status)
+	assert.Empty(t, must(os.ReadDir(workspaces)))
 }

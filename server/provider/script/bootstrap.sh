@@ -63,6 +63,7 @@ sw_main() {
 		(
 			exec 3>&- 4<&-
 			set -e
+			[ ! -e "$sw_run/stopped" ]
 			export STACKWRIGHT_WORKSPACE="$sw_home/work" STACKWRIGHT_OUTPUTS="$sw_run/outputs"
 			cd "$STACKWRIGHT_WORKSPACE"
 			sw_perform

@@ -65,6 +65,9 @@ func cleaned(name string, content []byte, decode func([]byte) (string, error)) f
 	if decoded, err := decode(content); err == nil {
 		text = []byte(decoded)
 	}
+	if !bytes.ContainsAny(text, "\n\x00") { // with lines that end in CR alone, a first comment would hide them all
+		text = bytes.ReplaceAll(text, []byte("\r"), []byte("\n"))
+	}
 	switch {
 	case !CanRun(name, text):
 		return file{content: content}

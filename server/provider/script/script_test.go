@@ -129,6 +129,7 @@ func TestOutputsAreCapturedHoweverAScriptEnds(t *testing.T) {
 		"file.sh":    "url=no\nprintf 'other\\r\\nurl=站点\\r\\n' >>\"$STACKWRIGHT_OUTPUTS\"",
 		"WINDOWS.SH": "\uFEFFexport url=站点\r\nexit 0\r\n",
 		"wide":       utf16,
+		"mac.sh":     "# CR alone\rexport url=站点\r",
 	}
 	if _, err := exec.LookPath("python3"); err == nil {
 		cases["a.py"] = "import os\r\nopen(os.environ['STACKWRIGHT_OUTPUTS'], 'w', encoding='utf-8').write('url=站点')\r\n"
