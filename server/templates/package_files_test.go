@@ -64,7 +64,7 @@ func TestEditingAPackageKeepsTheBytesOfWhatWasNotTouched(t *testing.T) {
 	delete(files, "b.bin")
 	require.Equal(t, files, storedFilesOf(t, s, saved.Version))
 
-	saved.Package["types.yaml"] = "tosca_definitions_version: tosca_simple_yaml_1_3\n"
+	saved.Package["second.yaml"] = network + "# second"
 	saved = must(s.Save(ctx, author, Draft{TemplateID: id, BaseVersion: 3, Text: network, Package: saved.Package}))
 	require.Equal(t, network, must(s.Open(ctx, author, id, saved.Version.Number)).Text)
 

@@ -120,21 +120,26 @@ func (s *Service) repack(ctx context.Context, base model.Source, draft Draft) (m
 	if !archive.Is(name) {
 		name = stem(fileNameFor(draft.Text, name)) + ".zip"
 	}
-	if !keepMain(name, opened.Files, opened.Blueprint.Path) {
-		return model.Source{}, problem.Refuse(problem.Invalid, "nest.main_lost", "file", opened.Blueprint.Path)
+	if err := keepMain(name, opened.Files, opened.Blueprint.Path); err != nil {
+		return model.Source{}, err
 	}
 	return model.Source{Format: model.Blueprint, FileName: name, Content: opened.Files.Pack(name)}, nil
 }
 
-// keepMain reports whether a file will be found as the package's blueprint. If an added file of types
-// has only put that in doubt, it gets the name that settles it.
-func keepMain(name string, files archive.Files, main string) bool {
+// keepMain refuses files among which another would be found as the package's blueprint, or none. If a second
+// blueprint has only put that in doubt, the main one gets the name that settles it.
+func keepMain(name string, files archive.Files, main string) error {
 	found, err := language.MainBlueprint(name, files)
-	if refusal := problem.AsRefusal(err); refusal != nil && refusal.Message.Code == "files.several_blueprints" && path.Dir(main) == "." {
-		settled := "blueprint" + path.Ext(main)
-		files[settled] = files[main]
+	refusal := problem.AsRefusal(err)
+	switch {
+	case found == main:
+		return nil
+	case refusal != nil && refusal.Message.Code == "files.several_blueprints" && path.Dir(main) == ".":
+		files["blueprint"+path.Ext(main)] = files[main]
 		delete(files, main)
-		return true
+		return nil
+	case refusal != nil && len(refusal.Problems) > 0:
+		return err // of TOSCA.meta
 	}
-	return found == main
+	return problem.Refuse(problem.Invalid, "nest.main_lost", "file", main)
 }

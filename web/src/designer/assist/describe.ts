@@ -1,15 +1,22 @@
 // What belongs at a path of a blueprint, for completion and for help.
+
 import { spelled } from "../blueprint/edition";
 import { dependency, nodeNames, pathOf } from "../blueprint/references";
+import { syntaxOf } from "../blueprint/syntax";
 import { accepts, dotted, type NodeType } from "../catalog";
 import type { FieldType } from "../form/fieldType";
 import { keysAt, operandType, type Scope, signatureOf } from "../form/functions";
 import { blueprintType, requirementType } from "../form/schema";
+import type { Definitions } from "../form/standard/definitions";
 import { at, type Path, type Value } from "../text/value";
+import { standardBlueprint } from "./standard";
 
 export interface Reading extends Scope {
   /** A value as it is now typed, which `root` may not have yet. */
   valueAt(path: Path): Value | undefined;
+  /** For a standard blueprint: its package's files as it would name them, and the types that the catalog lacks. */
+  files?: string[];
+  definitions?: Definitions;
 }
 
 const anything: FieldType = { type: "any" };
@@ -45,15 +52,25 @@ function elementKey({ root, catalog }: Reading, path: Path, type: NodeType | und
   }
 }
 
+/** The keywords that mean something at a path in a standard blueprint's body. */
+function keywordsAt([section, name, key]: Path): Scope["keywords"] {
+  if (section === "outputs") return {};
+  const self = section === "node_templates" ? String(name) : undefined;
+  const related = key === "requirements" || section === "relationship_templates";
+  return related ? { SELF: undefined, SOURCE: self, TARGET: undefined } : { SELF: self, HOST: undefined };
+}
+
 export function describe(reading: Reading, path: Path): FieldType | undefined {
-  const isElement = path[0] === "node_templates" || path[0] === "policies";
+  const { standard, body } = syntaxOf(reading.root);
+  const isElement = !standard && (path[0] === "node_templates" || path[0] === "policies");
+  const keywords = standard ? keywordsAt(path.slice(body.length)) : undefined;
   const type = isElement
     ? reading.catalog.get(String(reading.valueAt([...path.slice(0, 2), "type"])), String(path[1]))
     : undefined;
-  let field: FieldType | undefined = blueprintType;
+  let field: FieldType | undefined = standard ? standardBlueprint(reading, path) : blueprintType;
   for (let depth = 0; field && depth < path.length; depth++) {
     const step = path[depth];
-    const signature = field.literal ? undefined : signatureOf(step);
+    const signature = field.literal ? undefined : signatureOf(reading.root, step);
     if (signature) {
       const call = path.slice(0, depth + 1);
       const index = step === "get_list_length" ? undefined : path[depth + 1];
@@ -62,7 +79,7 @@ export function describe(reading: Reading, path: Path): FieldType | undefined {
       const before = Array.from({ length: typeof index === "number" ? index : 0 }, (_, i) =>
         reading.valueAt([...call, i]),
       );
-      field = operandType(reading, signature, before, field);
+      field = operandType({ ...reading, keywords }, signature, before, field);
       const links = step === "get_reference" ? type?.links.filter((l) => l.property === dotted(call.slice(3, -1))) : [];
       if (links?.length) {
         const typeOf = (name: string) => String(at(reading.root, [...pathOf(reading.root, name), "type"]));

@@ -1,4 +1,5 @@
 // The obvious answers to the server's problems. Each is one gesture, and the server judges the result.
+
 import type { DiagramNode } from "../../canvas/diagram";
 import type { Problem } from "../api";
 import { type Change, Refusal } from "../blueprint/change";
@@ -7,6 +8,7 @@ import { editProperty } from "../blueprint/gestures";
 import { formatAddress, parseCidr } from "../blueprint/network";
 import { declareInput } from "../blueprint/parameters";
 import { pathOf, referenceTo } from "../blueprint/references";
+import { callTo, sectionPath, syntaxOf } from "../blueprint/syntax";
 import { accepts, dotted, propertyAt } from "../catalog";
 import { declare, inputFor } from "../form/declarations";
 import { words } from "../form/messages";
@@ -27,6 +29,11 @@ const undeclared: Record<string, Section> = {
   "tosca.unknown_input": "inputs",
   "tosca.unknown_condition": "conditions",
 };
+/** The version that a text's shape suggests. */
+const bodies = [
+  ["topology_template", "tosca_simple_yaml_1_3"],
+  ["service_template", "tosca_2_0"],
+] as const;
 const mostChoices = 3;
 
 export function stepsOf(field: string): Path {
@@ -53,10 +60,12 @@ function textFixes(root: Value, { code, args, suggestion }: Problem, { path, onK
   if (section && isScalar(value) && value !== "") {
     const name = String(value);
     offer(words.fix.declare(name), ({ draft, catalog }) => {
-      if (draft.get([section, name]) !== undefined) return;
+      if (draft.get([...sectionPath(root, section), name]) !== undefined) return;
       // An input that stands for a whole property takes that property's type, and its secrecy.
-      const type = catalog.get(String(draft.get([...path.slice(0, 2), "type"])));
-      const property = type && path.at(-1) === "get_input" ? propertyAt(type, path.slice(3, -1)) : undefined;
+      const { body, sigil } = syntaxOf(root);
+      const type = catalog.get(String(draft.get([...path.slice(0, body.length + 2), "type"])));
+      const whole = path[body.length + 2] === "properties" && path.at(-1) === `${sigil}get_input`;
+      const property = type && whole ? propertyAt(type, path.slice(body.length + 3, -1)) : undefined;
       if (property) declareInput(draft, name, property, undefined);
       else declare(draft, section, name);
     });
@@ -65,9 +74,8 @@ function textFixes(root: Value, { code, args, suggestion }: Problem, { path, onK
     offer(words.fix.remove(args?.name ?? String(path.at(-1))), ({ draft }) => draft.delete(path));
   }
   if (code === "tosca.no_version" || code === "tosca.unknown_version") {
-    offer(words.fix.version, ({ draft }) =>
-      draft.set(["tosca_definitions_version"], "huaweicloud_tosca_version_1_0", Object.keys(root ?? {})),
-    );
+    const [, version = "huaweicloud_tosca_version_1_0"] = bodies.find(([key]) => at(root, [key]) !== undefined) ?? [];
+    offer(words.fix.version, ({ draft }) => draft.set(["tosca_definitions_version"], version, Object.keys(root ?? {})));
   }
   return fixes;
 }
@@ -86,7 +94,7 @@ function propertyFixes({ catalog, state }: Session, problem: Problem, node: Diag
 
   if (missing.has(problem.code)) {
     const links = type.links
-      .filter((link) => link.property === dotted(path) && !link.slot.endsWith("[]"))
+      .filter((link) => link.slot && link.property === dotted(path) && !link.slot.endsWith("[]"))
       .flatMap((link) =>
         state.diagram.nodes
           .filter((other) => other !== node && accepts(link, other.type))
@@ -99,7 +107,12 @@ function propertyFixes({ catalog, state }: Session, problem: Problem, node: Diag
     const ask: Fix = {
       title: words.fix.input,
       apply: (change) =>
-        editProperty(change, node.id, path, { get_input: inputFor(change.draft, [...base, ...path], property) }),
+        editProperty(
+          change,
+          node.id,
+          path,
+          callTo(root, "get_input", inputFor(change.draft, [...base, ...path], property, type)),
+        ),
     };
     const fill =
       isScalar(filled) && filled !== "" && !property.secret ? [set(words.fix.fill(String(filled)), filled)] : [];

@@ -1,14 +1,17 @@
 import type { HoverTooltipSource } from "@codemirror/view";
 import { pathOf } from "../blueprint/references";
+import { sectionPath, syntaxOf } from "../blueprint/syntax";
 import { pick } from "../catalog";
 import { spanOf } from "../editor/positions";
 import { splitProse } from "../form/declarations";
 import { signatureOf } from "../form/functions";
+import { definitionOf } from "../form/standard/definitions";
 import type { Session } from "../session";
 import { at, isScalar } from "../text/value";
 import { describe, type Reading } from "./describe";
 import { fixesFor } from "./fixes";
 import { type Place, placeAt } from "./place";
+import { readingOf } from "./reading";
 import { factsOf, helpOf } from "./suggestions";
 
 export interface Help {
@@ -18,16 +21,21 @@ export interface Help {
 }
 
 export function helpAt(reading: Reading, { path, onKey }: Place): Help | undefined {
-  const { root, catalog } = reading;
+  const { root, catalog, definitions = {} } = reading;
+  const { body, sigil, nodeFunctions, standard } = syntaxOf(root);
   const value = at(root, path);
   if (!onKey && !isScalar(value)) return undefined;
   const title = String(onKey ? path.at(-1) : value);
   const ofType = (name: unknown) => {
-    const type = catalog.get(String(name));
+    const type =
+      catalog.get(String(name)) ??
+      Object.keys(definitions)
+        .map((section) => definitionOf(definitions, section, name))
+        .find(Boolean);
     return type && { title, facts: pick(type.title), text: pick(type.help) };
   };
   if (onKey) {
-    const signature = signatureOf(title);
+    const signature = signatureOf(root, title);
     if (signature) {
       return {
         title,
@@ -37,21 +45,23 @@ export function helpAt(reading: Reading, { path, onKey }: Place): Help | undefin
     }
     const field = describe(reading, path);
     if (field?.name === title) return { title, facts: factsOf(field), text: helpOf(field) };
-    return path.length === 2 ? ofType(at(value, ["type"])) : undefined;
+    return path.length === body.length + 2 ? ofType(at(value, ["type"])) : undefined;
   }
   const owner = path.at(-1) === 0 ? path.at(-2) : path.at(-1);
-  const input = owner === "get_input" ? at(root, ["inputs", title]) : undefined;
+  const input = owner === `${sigil}get_input` ? at(root, [...sectionPath(root, "inputs"), title]) : undefined;
   if (input !== undefined) {
     const text = pick(splitProse(String(at(input, ["description"]) ?? "")));
     return { title, facts: String(at(input, ["type"]) ?? ""), text };
   }
   const typeOf = (node: unknown) => String(at(root, [...pathOf(root, String(node)), "type"]));
-  if (["get_reference", "get_attribute", "node"].includes(String(owner))) return ofType(typeOf(title));
-  if (path.at(-2) === "get_attribute" && owner === 1) {
+  const required = standard && path.at(-3) === "requirements";
+  if (required || owner === "node" || nodeFunctions.some((name) => sigil + name === owner))
+    return ofType(typeOf(title));
+  if (path.at(-2) === `${sigil}get_attribute` && owner === 1) {
     const attribute = catalog.get(typeOf(at(root, path.with(-1, 0))))?.attributes.find(({ name }) => name === title);
     return attribute && { title, facts: "", text: pick(attribute.help) };
   }
-  return owner === "type" ? ofType(title) : undefined;
+  return ["type", "derived_from", "relationship", "capability"].includes(String(owner)) ? ofType(title) : undefined;
 }
 
 function element(tag: string, className: string, ...children: (Node | string)[]): HTMLElement {
@@ -65,11 +75,7 @@ export function helpTooltip(session: Session): HoverTooltipSource {
     const { source, checked, broken } = session.state;
     const span = view.state.wordAt(pos);
     if (!checked || broken || !span) return null;
-    const root = source.value;
-    const help = helpAt(
-      { root, catalog: session.catalog, valueAt: (path) => at(root, path) },
-      placeAt(source, span.from),
-    );
+    const help = helpAt(readingOf(session), placeAt(source, span.from));
     if (!help) return null;
     const head = element("p", "", element("code", "", help.title), " ", element("span", "muted", help.facts));
     const dom = element("div", "cm-help", head, element("p", "", help.text));

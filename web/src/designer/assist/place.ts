@@ -1,7 +1,8 @@
 import { isMap, isSeq, type ParsedNode } from "yaml";
 import type { DiagramNode } from "../../canvas/diagram";
 import type { Problem } from "../api";
-import { pathOf } from "../blueprint/references";
+import { sectionOf } from "../blueprint/references";
+import { syntaxOf } from "../blueprint/syntax";
 import { spanOf } from "../editor/positions";
 import type { Session } from "../session";
 import type { Source } from "../text/source";
@@ -56,7 +57,7 @@ export function placeOf(session: Session, problem: Problem): Place | undefined {
 
 export function nodeOf(session: Session, problem: Problem): DiagramNode | undefined {
   const named = problem.node ? session.state.diagram.nodes.filter(({ name }) => name === problem.node) : [];
-  return (
-    named.find((node) => pathOf(session.state.source.value, node)[0] === placeOf(session, problem)?.path[0]) ?? named[0]
-  );
+  const root = session.state.source.value;
+  const depth = syntaxOf(root).body.length;
+  return named.find((node) => sectionOf(node) === placeOf(session, problem)?.path[depth]) ?? named[0];
 }

@@ -17,7 +17,10 @@ export interface Suggestion {
 }
 
 export function factsOf(field: FieldType): string {
-  return [field.type !== "any" && field.type, field.required && field.default === undefined && say.field.required]
+  return [
+    field.type !== "any" && (field.units ? field.dataType : field.type),
+    field.required && field.default === undefined && say.field.required,
+  ]
     .filter(Boolean)
     .join(", ");
 }
@@ -61,7 +64,7 @@ export function suggestionsAt(reading: Reading, { path, role, siblings }: Cursor
     }
   }
   if (!field.literal && siblings.length === 0) {
-    for (const [label, { help, bare }] of functionsFor(field)) {
+    for (const [label, { help, bare }] of functionsFor(reading.root, field)) {
       found.push({ label, kind: role === "value" ? "call" : "key", listed: !bare, detail: "ƒ", info: pick(help) });
     }
   }

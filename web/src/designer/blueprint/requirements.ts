@@ -93,7 +93,7 @@ export function whyNoneFits(catalog: Catalog, from: DiagramNode, to: DiagramNode
 }
 
 /** A copy gets a list of its own before that is changed. */
-function ownList(draft: Draft, name: string): void {
+export function ownList(draft: Draft, name: string): void {
   const path = requirementsPath(draft.value, name);
   if (isList(draft.get(path))) return;
   const copied = draft.get(requirementsPath(draft.value, requirerOf(draft.value, name)));

@@ -39,6 +39,10 @@ export interface Syntax {
   bilingual: boolean;
   /** The keys between an interface and its operations. */
   operations: Path;
+  /** Whether an operation maps its outputs to attributes. */
+  mapsOutputs?: boolean;
+  /** The key that says how many of a node there are. */
+  count?: string;
   /** The key by which an import names a profile, and the one that gives its types a prefix. */
   imports?: { profile: string; prefix: string };
 }
@@ -88,13 +92,14 @@ const simple: Syntax = {
   imports: { profile: "file", prefix: "namespace_prefix" },
 };
 
-const simple13: Syntax = { ...simple, operations: ["operations"] };
+const simple13: Syntax = { ...simple, operations: ["operations"], mapsOutputs: true };
 
 const second: Syntax = {
   ...simple13,
   family: "TOSCA 2.0",
   body: ["service_template"],
   sigil: "$",
+  count: "count",
   functions: words(
     "get_input get_property get_attribute get_artifact value node_index relationship_index available_allocation and or not xor equal greater_than greater_or_equal less_than less_or_equal valid_values matches has_suffix has_prefix contains has_entry has_key has_all_entries has_all_keys has_any_entry has_any_key length concat join token union intersection sum difference product quotient remainder round floor ceil",
   ),

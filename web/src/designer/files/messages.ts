@@ -22,7 +22,7 @@ const en = {
   tooMany: (most: number) => `A package has at most ${most} files.`,
   tooLarge: (megabytes: number) => `One save takes up to ${megabytes} MB of new files. Save first, or upload less.`,
   unreadable: (name: string) => `${name} could not be read. Folders cannot be uploaded: choose their files.`,
-  starter: "The operation's inputs arrive as environment variables.",
+  starter: "The operation's inputs arrive as environment variables. Export one to set an output.",
   undo: "Undo",
   done: "Done",
 };
@@ -47,7 +47,7 @@ const zh: typeof en = {
   tooMany: (most) => `一个包最多有 ${most} 个文件。`,
   tooLarge: (megabytes) => `每次保存最多可新增 ${megabytes} MB 文件。请先保存，或减少上传。`,
   unreadable: (name) => `无法读取 ${name}。不能上传文件夹，请选择其中的文件。`,
-  starter: "操作的输入以环境变量的形式传入。",
+  starter: "操作的输入以环境变量的形式传入；导出同名变量即可设置输出。",
   undo: "撤销",
   done: "完成",
 };

@@ -72,6 +72,6 @@ export function without(entries: Files, path: string): Files {
 /** What a new file begins with, by its kind. `version` is the blueprint's own. */
 export function starterFor(path: string, version: string): string {
   if (/\.(sh|bash)$/i.test(path)) return `#!/bin/sh\n# ${words.starter}\nset -eu\n\n`;
-  if (/\.py$/i.test(path)) return `#!/usr/bin/env python3\n# ${words.starter}\n\n`;
+  if (/\.py$/i.test(path)) return `#!/usr/bin/env python3\n\n`;
   return /\.ya?ml$/i.test(path) ? `tosca_definitions_version: ${version}\n\n` : "";
 }

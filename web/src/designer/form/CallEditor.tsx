@@ -1,26 +1,28 @@
 import { Icon } from "../../canvas/Icon";
+import type { Call } from "../blueprint/syntax";
 import { accepts, dotted, pick } from "../catalog";
 import { useSession, useSessionState } from "../context";
-import { isList, isScalar, type Path, type Value } from "../text/value";
+import { isList, isScalar, type Path } from "../text/value";
 import { controlAttributes, YamlControl } from "./controls";
 import { Field } from "./Field";
 import type { FieldType } from "./fieldType";
-import { operandType, type Signature, signatureOf } from "./functions";
+import { operandType, signatureOf } from "./functions";
 import { AddItem, Movers } from "./groups";
 import { words } from "./messages";
+import type { Signature } from "./signature";
 import { fieldId, useSubject } from "./subject";
 
 interface Props {
   property: FieldType;
   path: Path;
   invalid: boolean;
-  name: string;
-  argument: Value;
+  call: Call;
 }
 
 /** A call that only names an input or an element, on one line. */
 function NamingCall(props: Props & { signature: Signature }) {
-  const { property, path, name, argument, signature } = props;
+  const { property, path, signature } = props;
+  const { name, key, argument } = props.call;
   const { catalog } = useSession();
   const { node, type, write } = useSubject();
   const root = useSessionState((state) => state.source.value);
@@ -37,7 +39,7 @@ function NamingCall(props: Props & { signature: Signature }) {
       <select
         {...controlAttributes(props)}
         value={chosen}
-        onChange={({ target }) => write([...path, name], target.value)}
+        onChange={({ target }) => write([...path, key], target.value)}
       >
         {[...new Set([...names, chosen])].map((choice) => (
           <option key={choice} value={choice}>
@@ -45,17 +47,19 @@ function NamingCall(props: Props & { signature: Signature }) {
           </option>
         ))}
       </select>
-      <small>{name}</small>
+      <small>{key}</small>
     </div>
   );
 }
 
 /** A function with a field for each operand, any of which may be a function in turn. */
 export function CallEditor(props: Props) {
-  const { property, path, name, argument } = props;
+  const { property, path } = props;
+  const { name, key, argument } = props.call;
+  const { keywords } = useSubject();
   const { catalog } = useSession();
   const root = useSessionState((state) => state.source.value);
-  const signature = signatureOf(name);
+  const signature = signatureOf(root, key);
   const naming = name === "get_input" || name === "get_reference";
   if (signature && naming && isScalar(argument)) return <NamingCall {...props} signature={signature} />;
   const listed = isList(argument) && name !== "get_list_length";
@@ -63,8 +67,9 @@ export function CallEditor(props: Props) {
 
   const { operands, rest } = signature;
   const values = listed ? argument : [argument];
-  const typeAt = (index: number) => operandType({ root, catalog }, signature, values.slice(0, index), property);
-  const listPath = [...path, name];
+  const typeAt = (index: number) =>
+    operandType({ root, catalog, keywords }, signature, values.slice(0, index), property);
+  const listPath = [...path, key];
   const alike = rest !== undefined && rest === operands[0];
   // Operands that are missing are offered one at a time, as a list cannot have gaps.
   const count = values.length + Number(values.length < operands.length);
@@ -72,7 +77,7 @@ export function CallEditor(props: Props) {
     <fieldset className="call-editor" id={fieldId(path)} tabIndex={-1} aria-label={`${path.join(".")}: ${name}`}>
       <p className="call-head">
         <Icon name="square-function" />
-        <code>{name}</code>
+        <code>{key}</code>
         <span>{pick(signature.help)}</span>
       </p>
       {[...Array(count).keys()].map((index) => (

@@ -2,6 +2,7 @@ import { useState } from "react";
 import { Icon, IconButton } from "../../canvas/Icon";
 import { useSlice } from "../../canvas/store";
 import type { Problem } from "../api";
+import { sectionPath, syntaxOf } from "../blueprint/syntax";
 import { useSession, useSessionState } from "../context";
 import { say } from "../messages";
 import { Severity } from "../panels/ProblemPanel";
@@ -35,6 +36,7 @@ function summaryOf(section: Section, value: Value | undefined): string {
 
 function Uses({ uses }: { uses: readonly Path[] }) {
   const session = useSession();
+  const root = session.state.source.value;
   const show = (path: Path) => {
     openDeclarations();
     session.showInText(path);
@@ -53,8 +55,8 @@ function Uses({ uses }: { uses: readonly Path[] }) {
         >
           <span>
             {path
-              .slice(1)
-              .filter((step) => typeof step === "string" && step !== "properties" && !signatureOf(step))
+              .slice(syntaxOf(root).body.length + 1)
+              .filter((step) => typeof step === "string" && step !== "properties" && !signatureOf(root, step))
               .join(".")}
           </span>
         </button>
@@ -72,7 +74,8 @@ export function Declaration({ section, name, previous, next, uses, problems }: P
   const root = useSessionState((state) => state.source.value);
   const open = useSlice(opened, (state) => state.name === name);
   const [deleting, setDeleting] = useState<string>();
-  const value = at(root, [section, name]);
+  const path = [...sectionPath(root, section), name];
+  const value = at(root, path);
   const rename = (typed: string) => {
     const done = session.perform(({ draft }) => renameDeclared(draft, section, name, typed.trim()));
     if (done) opened.set({ name: typed.trim() });
@@ -89,7 +92,7 @@ export function Declaration({ section, name, previous, next, uses, problems }: P
       aria-disabled={other === undefined}
       onClick={() =>
         other !== undefined &&
-        swap(session, [section], name, other) &&
+        swap(session, path.slice(0, -1), name, other) &&
         focus(`[aria-label="${CSS.escape(label(name))}"]`)
       }
     />
@@ -137,7 +140,7 @@ export function Declaration({ section, name, previous, next, uses, problems }: P
             <label htmlFor="declaration-name">{words.name}</label>
             <TextBox id="declaration-name" value={name} onCommit={rename} />
           </div>
-          <DeclarationFields section={section} path={[section, name]} value={value} />
+          <DeclarationFields section={section} path={path} value={value} />
           <FieldProblems problems={problems} />
           <Uses uses={uses} />
         </div>

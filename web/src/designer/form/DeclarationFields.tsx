@@ -2,6 +2,7 @@
 
 import { IconButton } from "../../canvas/Icon";
 import { spelled } from "../blueprint/edition";
+import { syntaxOf } from "../blueprint/syntax";
 import { useSession } from "../context";
 import { say } from "../messages";
 import { asDict, asList, at, isDict, isScalar, type Path, type Value } from "../text/value";
@@ -12,7 +13,9 @@ import type { FieldType } from "./fieldType";
 import { Entries } from "./groups";
 import { words } from "./messages";
 import type { Section } from "./opened";
-import { constraintTypes, inputTypes, sectionTypes } from "./schema";
+import { constraintTypes, inputTypes, sectionTypes, valueType } from "./schema";
+import { StandardInputFields } from "./standard/InputFields";
+import { OtherKeys } from "./standard/parts";
 import { fieldId, focusField, useSubject } from "./subject";
 import { TextBox } from "./TextBox";
 
@@ -23,6 +26,9 @@ interface Props {
 
 function ProseFields({ path, value, label }: Props & { label: string }) {
   const { write } = useSubject();
+  if (!syntaxOf(useSession().state.source.value).bilingual) {
+    return <Field property={{ type: "string", label, literal: true }} path={path} value={value} />;
+  }
   const prose = splitProse(isScalar(value) ? String(value ?? "") : "");
   return (
     <div className="field-pair">
@@ -41,15 +47,6 @@ function ProseFields({ path, value, label }: Props & { label: string }) {
       ))}
     </div>
   );
-}
-
-/** Keys that the form has no field for are shown all the same. */
-function OtherKeys({ path, value, known }: Props & { known: readonly string[] }) {
-  return Object.entries(asDict(value))
-    .filter(([key]) => !known.includes(key))
-    .map(([key, item]) => (
-      <Field key={key} property={{ type: "any", literal: true }} path={[...path, key]} value={item} />
-    ));
 }
 
 function Range({ path, value }: Props) {
@@ -109,12 +106,6 @@ function Constraints({ path, value, of }: Props & { of: FieldType }) {
       </select>
     </>
   );
-}
-
-function valueType(name: Value | undefined): FieldType {
-  if (name === undefined) return { type: "any" };
-  if (name === "list" || name === "map") return { type: name, item: { type: "any", literal: true } };
-  return { type: name === "integer" || name === "float" || name === "boolean" ? name : "string" };
 }
 
 function InputFields({ path, value }: Props) {
@@ -184,11 +175,13 @@ function InputFields({ path, value }: Props) {
 }
 
 export function DeclarationFields({ section, path, value }: Props & { section: Section }) {
+  const { standard } = syntaxOf(useSession().state.source.value);
   if (section === "conditions") {
     return <Field as="operand" property={{ type: "boolean", label: words.trueWhen }} path={path} value={value} />;
   }
   if (value !== null && !isDict(value))
     return <Field as="operand" property={{ type: "any" }} path={path} value={value} />;
+  if (section === "inputs" && standard) return <StandardInputFields path={path} value={value} />;
   if (section === "inputs") return <InputFields path={path} value={value} />;
   if (section === "mappings")
     return <Entries property={sectionTypes.mappings.item as FieldType} path={path} value={value} />;

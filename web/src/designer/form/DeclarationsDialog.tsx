@@ -1,6 +1,7 @@
 import { type KeyboardEvent, useMemo } from "react";
 import { Icon, IconButton } from "../../canvas/Icon";
 import { placeOf } from "../assist/place";
+import { sectionPath } from "../blueprint/syntax";
 import { pick } from "../catalog";
 import { useSession, useSessionState } from "../context";
 import { say } from "../messages";
@@ -10,7 +11,7 @@ import { declare, usesIn } from "./declarations";
 import { FormPreview } from "./FormPreview";
 import { keysAt } from "./functions";
 import { words } from "./messages";
-import { openDeclarations, opened, type Section, sectionIcons, sections } from "./opened";
+import { openDeclarations, opened, type Section, sectionIcons, sectionsOf } from "./opened";
 import { orderedKeys } from "./reorder";
 import { sectionTypes } from "./schema";
 import { InBlueprint } from "./subject";
@@ -20,11 +21,12 @@ const show = modal('[aria-expanded="true"], #add-declaration');
 function Declarations({ section }: { section: Section }) {
   const session = useSession();
   const source = useSessionState((state) => state.source);
+  const path = sectionPath(source.value, section);
   const problems = useSessionState((state) => state.problems).filter((problem) => {
-    return placeOf(session, problem)?.path[0] === section;
+    return path.every((step, depth) => placeOf(session, problem)?.path[depth] === step);
   });
   const uses = useMemo(() => usesIn(source.value, section), [source, section]);
-  const names = orderedKeys(source, [section]);
+  const names = orderedKeys(source, path);
   const add = () => {
     let name = "";
     const done = session.perform(({ draft }) => {
@@ -47,7 +49,7 @@ function Declarations({ section }: { section: Section }) {
             previous={names[place - 1]}
             next={names[place + 1]}
             uses={uses.get(name) ?? []}
-            problems={problems.filter((problem) => placeOf(session, problem)?.path[1] === name)}
+            problems={problems.filter((problem) => placeOf(session, problem)?.path[path.length] === name)}
           />
         ))}
       </ul>
@@ -83,7 +85,7 @@ export function DeclarationsDialog({ section }: { section: Section }) {
       onKeyDown={undoKeys}
     >
       <div className="tabs">
-        {sections.map((name) => (
+        {sectionsOf(source.value).map((name) => (
           <button
             key={name}
             type="button"
@@ -92,7 +94,7 @@ export function DeclarationsDialog({ section }: { section: Section }) {
           >
             <Icon name={sectionIcons[name]} />
             {words.sections[name]}
-            <span className="muted">{keysAt(source.value, [name]).length}</span>
+            <span className="muted">{keysAt(source.value, sectionPath(source.value, name)).length}</span>
           </button>
         ))}
       </div>

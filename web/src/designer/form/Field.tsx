@@ -1,7 +1,7 @@
 // One field of a form, generated from its type.
 import type { ReactNode } from "react";
 import { IconButton } from "../../canvas/Icon";
-import { callOf } from "../blueprint/syntax";
+import { callOf, syntaxOf } from "../blueprint/syntax";
 import { pick } from "../catalog";
 import { useSession } from "../context";
 import { say } from "../messages";
@@ -32,7 +32,7 @@ interface Props extends FieldProps {
 /** How a value is edited. One that is not of its property's shape is shown as YAML, so that nothing is hidden. */
 function shapeOf(root: Value, property: FieldType, value: Value | undefined) {
   const unset = value === undefined || value === null || value === "";
-  if (callOf(root, value)) return "call";
+  if (callOf(root, value)) return property.literal && syntaxOf(root).standard ? "yaml" : "call";
   if (property.type === "object") return property.properties && (unset || isDict(value)) ? "object" : "yaml";
   if (property.type === "list") return property.item && (unset || isList(value)) ? "list" : "yaml";
   if (property.type === "map") return property.item && (unset || isDict(value)) ? "map" : "yaml";
@@ -48,7 +48,7 @@ export function Field({ property, path, value, as, heading, actions }: Props) {
   const step = path.at(-1);
   const isGroup = shape === "object" || shape === "list" || shape === "map";
   // The server does not always count a call's operands in a path, so a call shows all that is wrong inside it.
-  const inCall = path.slice(1).some((outer) => signatureOf(outer));
+  const inCall = path.slice(1).some((outer) => signatureOf(root, outer));
   const problems = subject.problems
     .filter(({ field }) => !inCall && (field === here || (!isGroup && field.startsWith(`${here}.`))))
     .map(({ problem }) => problem);
@@ -100,7 +100,7 @@ export function Field({ property, path, value, as, heading, actions }: Props) {
     );
   }
   let control: ReactNode = <YamlControl property={property} path={path} invalid={invalid} />;
-  if (call) control = <CallEditor property={property} path={path} invalid={invalid} {...call} />;
+  if (call) control = <CallEditor property={property} path={path} invalid={invalid} call={call} />;
   else if (shape === "scalar" && (value === undefined || isScalar(value))) {
     control = <ScalarControl property={property} path={path} invalid={invalid} value={value} removable={!as} />;
   }

@@ -2,6 +2,7 @@ import type { ReactNode } from "react";
 import { edgeId } from "../../canvas/diagram";
 import { Icon, IconButton, Tile } from "../../canvas/Icon";
 import { say as canvasSay } from "../../canvas/messages";
+import { sectionPath, syntaxOf } from "../blueprint/syntax";
 import { useSession, useSessionState } from "../context";
 import { requestDelete } from "../drawing/deleting";
 import { LoadedPanel } from "../loading/Loaded";
@@ -10,7 +11,7 @@ import { useCommands } from "../Slot";
 import { asDict, at, isScalar } from "../text/value";
 import { words } from "./messages";
 import { nodeFormChunk } from "./nodeFormChunk";
-import { openDeclarations, type Section, sectionIcons, sections } from "./opened";
+import { openDeclarations, type Section, sectionIcons, sectionsOf } from "./opened";
 import { TextBox } from "./TextBox";
 
 function Head({ icon, title, note, children }: { icon: string; title: string; note?: string; children?: ReactNode }) {
@@ -27,7 +28,9 @@ function Head({ icon, title, note, children }: { icon: string; title: string; no
 }
 
 function Declared({ section }: { section: Section }) {
-  const names = Object.keys(asDict(useSessionState((state) => at(state.source.value, [section]))));
+  const names = Object.keys(
+    asDict(useSessionState((state) => at(state.source.value, sectionPath(state.source.value, section)))),
+  );
   const none = { inputs: say.inspector.noInputs, outputs: say.inspector.noOutputs, mappings: "", conditions: "" }[
     section
   ];
@@ -70,10 +73,12 @@ function Arranging() {
 
 function Overview() {
   const session = useSession();
-  const description = useSessionState((state) => at(state.source.value, ["description"]));
+  const root = useSessionState((state) => state.source.value);
+  const description = at(root, ["description"]);
+  const later = ["imports", "inputs", "node_templates", ...syntaxOf(root).body.map(String)];
   const describe = (text: string) =>
     session.perform(({ draft }) =>
-      text === "" ? draft.delete(["description"]) : draft.set(["description"], text, ["inputs", "node_templates"]),
+      text === "" ? draft.delete(["description"]) : draft.set(["description"], text, later),
     );
   return (
     <>
@@ -88,7 +93,7 @@ function Overview() {
             onCommit={describe}
           />
         </div>
-        {sections.map((section) => (
+        {sectionsOf(root).map((section) => (
           <Declared key={section} section={section} />
         ))}
       </div>
@@ -100,6 +105,7 @@ function Selection() {
   const session = useSession();
   const selected = useSessionState((state) => state.selected);
   const { nodes, edges } = useSessionState((state) => state.diagram);
+  const standard = useSessionState((state) => syntaxOf(state.source.value).standard);
   const node = nodes.find(({ id }) => selected.has(id));
   const edge = edges.find((candidate) => selected.has(edgeId(candidate)));
   const nameOf = (id: string) => nodes.find((candidate) => candidate.id === id)?.name ?? "";
@@ -124,13 +130,21 @@ function Selection() {
   }
   if (!edge) return <Overview />;
   return (
-    <Head
-      icon="link"
-      title={edge.kind === "policy" ? words.targets : edge.property ? say.inspector.link : say.inspector.dependency}
-      note={canvasSay.link(nameOf(edge.from), nameOf(edge.to), edge.property)}
-    >
-      {remove}
-    </Head>
+    <>
+      {" "}
+      <Head
+        icon="link"
+        title={edge.kind === "policy" ? words.targets : edge.property ? say.inspector.link : say.inspector.dependency}
+        note={canvasSay.link(nameOf(edge.from), nameOf(edge.to), edge.property)}
+      >
+        {remove}
+      </Head>
+      {standard && edge.kind !== "policy" && (
+        <LoadedPanel key={edgeId(edge)} chunk={nodeFormChunk}>
+          {({ LineForm }) => <LineForm edge={edge} />}
+        </LoadedPanel>
+      )}
+    </>
   );
 }
 

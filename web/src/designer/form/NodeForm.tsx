@@ -2,15 +2,19 @@ import { useEffect, useState } from "react";
 import { type DiagramNode, isStack, shortType } from "../../canvas/diagram";
 import { Icon, IconButton, Tile } from "../../canvas/Icon";
 import { useSlice } from "../../canvas/store";
+import type { Problem } from "../api";
 import { stepsOf } from "../assist/fixes";
+import { originalOf, withCopied } from "../blueprint/copies";
 import { editProperty, rename } from "../blueprint/gestures";
 import { makeOutput, outputFor } from "../blueprint/parameters";
 import { pathOf, propertiesPath, prune } from "../blueprint/references";
+import { sectionPath, syntaxOf } from "../blueprint/syntax";
 import { isProvided, type NodeType, pick } from "../catalog";
 import { useSession, useSessionState } from "../context";
 import { requestDelete } from "../drawing/deleting";
 import { say } from "../messages";
 import { TemplateChoice } from "../nesting/TemplateChoice";
+import type { Value } from "../text/value";
 import { asDict, at } from "../text/value";
 import { fieldOf } from "../troubles";
 import { say as types } from "../types/messages";
@@ -20,10 +24,14 @@ import { keysAt } from "./functions";
 import { Fields } from "./groups";
 import { words } from "./messages";
 import { openDeclarations } from "./opened";
+import { Following, Leading, partKeys, Remaining } from "./standard/NodeParts";
+import { keywordsOf, pathWithin, Within } from "./standard/Within";
 import { fieldId, focusField, InBlueprint, type Subject, SubjectContext, useSubject } from "./subject";
 import { Targets } from "./Targets";
 import { TextBox } from "./TextBox";
 import { Workload } from "./Workload";
+
+export { LineForm } from "./standard/Requirements";
 
 const attributesAtFirst = 12;
 
@@ -44,7 +52,9 @@ function Attributes({ node, type }: { node: DiagramNode; type: NodeType }) {
           const output = outputFor(source.value, node.name, name);
           const toggle = () =>
             session.perform((change) =>
-              output ? prune(change.draft, ["outputs", output], []) : makeOutput(change, node.id, name),
+              output
+                ? prune(change.draft, [...sectionPath(source.value, "outputs"), output], syntaxOf(source.value).body)
+                : makeOutput(change, node.id, name),
             );
           return (
             <button
@@ -126,14 +136,33 @@ function OwnKeys({ node }: { node: DiagramNode }) {
   );
 }
 
+/** A type's properties, with what a node's original has for their defaults. */
+function propertiesOf(root: Value, node: DiagramNode, { properties }: NodeType): NodeType["properties"] {
+  const original = node.policy ? undefined : originalOf(root, node.name);
+  const copied = original === undefined ? {} : withCopied(root, original).properties;
+  return properties.map((property) => ({
+    ...property,
+    default: at(copied, [property.name ?? ""]) ?? property.default,
+  }));
+}
+
 export function NodeForm({ node }: { node: DiagramNode }) {
   const session = useSession();
-  const properties = useSessionState((state) => at(state.source.value, propertiesPath(state.source.value, node)));
-  const problems = useSessionState((state) => state.problems).filter((problem) => problem.node === node.name);
+  const root = useSessionState((state) => state.source.value);
+  const { standard } = syntaxOf(root);
+  const properties = at(root, propertiesPath(root, node));
+  const all = useSessionState((state) => state.problems).filter((problem) => problem.node === node.name);
+  const inPart = (problem: Problem) => {
+    const [key, ...inside] = (standard && !node.policy && pathWithin(session, problem, pathOf(root, node))) || [];
+    return partKeys.includes(String(key)) && inside.length >= (key === "interfaces" ? 2 : 1);
+  };
   useSlice(session.catalog.added, (state) => state.count);
   const type = session.catalog.get(node.type, node.name);
+  const problems = all.filter((problem) => !type || !inPart(problem));
+  const keywords = standard ? keywordsOf(session, node) : undefined;
   const subject: Subject = {
-    base: propertiesPath(session.state.source.value, node),
+    base: propertiesPath(root, node),
+    keywords,
     node,
     type,
     problems: problems.map((problem) => ({ field: fieldOf(problem), problem })),
@@ -156,7 +185,7 @@ export function NodeForm({ node }: { node: DiagramNode }) {
           />
           <p title={pick(type?.help)}>{[pick(type?.title), shortType(node.type)].filter(Boolean).join(" · ")}</p>
         </div>
-        {type && (
+        {type && !type.source && (
           <a
             className="button ghost small icon-only"
             href={`/elements/${shortType(type.name)}`}
@@ -172,22 +201,44 @@ export function NodeForm({ node }: { node: DiagramNode }) {
       </div>
       <div className="inspector-body">
         <FieldProblems problems={problems.filter((problem) => !fieldNames.includes(fieldOf(problem).split(".")[0]))} />
+        {node.policy && (type || standard) && <Targets policy={node} type={type} />}
         {type ? (
           <SubjectContext value={subject}>
-            {node.policy && <Targets policy={node} type={type} />}
+            {standard && (
+              <Within node={node} keywords={keywords}>
+                <Leading node={node} type={type} />
+              </Within>
+            )}
             {isStack(node) && <TemplateChoice node={node} />}
             <Workload properties={properties} />
-            <Fields property={{ type: "object", properties: type.properties }} path={[]} value={properties} />
+            <Fields
+              property={{ type: "object", properties: propertiesOf(root, node, type) }}
+              path={[]}
+              value={properties}
+            />
+            {standard && (
+              <Within node={node} keywords={keywords}>
+                <Following node={node} type={type} />
+              </Within>
+            )}
             <Attributes node={node} type={type} />
           </SubjectContext>
         ) : (
-          <p className="field-help">
-            {node.unknown || !isProvided(node.type) ? say.inspector.unknownType : types.loading}
-          </p>
+          !node.group && (
+            <p className="field-help">
+              {node.unknown || !isProvided(node.type) ? say.inspector.unknownType : types.loading}
+            </p>
+          )
         )}
-        <InBlueprint>
-          <OwnKeys node={node} />
-        </InBlueprint>
+        {standard ? (
+          <Within node={node} keywords={keywords}>
+            <Remaining node={node} typed={Boolean(type)} />
+          </Within>
+        ) : (
+          <InBlueprint>
+            <OwnKeys node={node} />
+          </InBlueprint>
+        )}
       </div>
     </>
   );

@@ -2,7 +2,7 @@ import { type KeyboardEvent, type ToggleEvent, useId, useRef, useState } from "r
 import { clamp } from "../../canvas/geometry";
 import { Icon, IconButton } from "../../canvas/Icon";
 import { referenceTo } from "../blueprint/references";
-import { callOf } from "../blueprint/syntax";
+import { callOf, callTo, sectionPath } from "../blueprint/syntax";
 import { accepts, dotted, pick } from "../catalog";
 import { useSession } from "../context";
 import { fold } from "../keyboard/search";
@@ -11,7 +11,7 @@ import { at, type Value } from "../text/value";
 import { inputFor } from "./declarations";
 import type { FieldProps } from "./Field";
 import { blankOf } from "./fieldType";
-import { functionsFor, keysAt, providedInputs, startCall } from "./functions";
+import { functionsFor, inputNames, providedInputs, startCall } from "./functions";
 import { words } from "./messages";
 import { focusField, useSubject } from "./subject";
 
@@ -43,36 +43,48 @@ const takeFocus = (box: HTMLInputElement | null) => void requestAnimationFrame((
 
 function Choices({ property, path, value, keepsPlace, close }: Props & { close: () => void }) {
   const session = useSession();
-  const { base, node, type, edit, write } = useSubject();
+  const { base, node, type, keywords, edit, write } = useSubject();
   const [search, setSearch] = useState("");
   const { diagram, source } = session.state;
   // A condition is settled before any element exists.
   const others =
     path[0] === "conditions" && !node ? [] : diagram.nodes.filter((it) => it.id !== node?.id && !it.policy);
   const links = (type?.links ?? []).filter(
-    (link) => link.property === dotted(path) && link.slot.endsWith("[]") === (typeof path.at(-1) === "number"),
+    (link) =>
+      link.slot && link.property === dotted(path) && link.slot.endsWith("[]") === (typeof path.at(-1) === "number"),
   );
   const call = callOf(source.value, value);
 
-  const input = (name: string): Option => ({ label: name, icon: "text-cursor-input", value: { get_input: name } });
+  // What a script most often needs is a property of its own node.
+  const ownProperties = keywords?.SELF && path[0] === "interfaces" ? (type?.properties ?? []) : [];
+  const input = (name: string): Option => ({
+    label: name,
+    icon: "text-cursor-input",
+    value: callTo(source.value, "get_input", name),
+  });
   const groups: Record<string, Option[]> = {
     [say.field.elements]: links.flatMap((link) =>
       others
         .filter((other) => accepts(link, other.type))
         .map(({ name, icon }) => ({ label: name, icon, value: referenceTo(source.value, name, link) })),
     ),
-    [say.field.inputs]: keysAt(source.value, ["inputs"]).map(input),
-    [words.functions]: functionsFor(property).map(([name, { help }]) => ({
+    [say.field.inputs]: inputNames(source.value).map(input),
+    [words.ownProperties]: ownProperties.map(({ name = "" }) => ({
+      label: name,
+      icon: "sliders-horizontal",
+      value: callTo(source.value, "get_property", ["SELF", name]),
+    })),
+    [words.functions]: functionsFor(source.value, property).map(([name, { help }]) => ({
       label: name,
       icon: "square-function",
       hint: pick(help),
-      value: startCall({ root: source.value, catalog: session.catalog }, name, property, value),
+      value: startCall({ root: source.value, catalog: session.catalog, keywords }, name, property, value),
     })),
     [say.field.attributes]: others.flatMap(({ name, icon, type }) =>
       (session.catalog.get(type, name)?.attributes ?? []).map((attribute) => ({
         label: `${name}.${attribute.name}`,
         icon,
-        value: { get_attribute: [name, attribute.name] },
+        value: callTo(source.value, "get_attribute", [name, attribute.name]),
       })),
     ),
     [words.provided]: providedInputs(source.value).map(input),
@@ -96,13 +108,15 @@ function Choices({ property, path, value, keepsPlace, close }: Props & { close: 
   const toInput = () => {
     let name = "";
     const made = session.perform((change) => {
-      name = inputFor(change.draft, [...base, ...path], property);
-      edit(change, path, { get_input: name });
+      name = inputFor(change.draft, [...base, ...path], property, type);
+      edit(change, path, callTo(source.value, "get_input", name));
     });
     if (made) session.tell({ tone: "success", text: say.inputMade(name) });
   };
   const inputDefault =
-    call?.name === "get_input" ? at(source.value, ["inputs", String(call.argument), "default"]) : undefined;
+    call?.name === "get_input"
+      ? at(source.value, [...sectionPath(source.value, "inputs"), String(call.argument), "default"])
+      : undefined;
 
   return (
     <>

@@ -1,6 +1,6 @@
 import { type DiagramNode, shortType } from "../../canvas/diagram";
 import { Icon } from "../../canvas/Icon";
-import { pathOf } from "../blueprint/references";
+import { targetsPath } from "../blueprint/references";
 import type { NodeType } from "../catalog";
 import { useSession, useSessionState } from "../context";
 import { say } from "../messages";
@@ -10,13 +10,16 @@ import { words } from "./messages";
 import { fieldId, focusField } from "./subject";
 
 /** The elements that a policy applies to. */
-export function Targets({ policy, type }: { policy: DiagramNode; type: NodeType }) {
+export function Targets({ policy, type }: { policy: DiagramNode; type?: NodeType }) {
   const session = useSession();
-  const path = [...pathOf(session.state.source.value, policy), "targets"];
+  const path = targetsPath(session.state.source.value, policy);
   const targets = asList(useSessionState((state) => at(state.source.value, path))).map(String);
-  const takes = (type.appliesTo ?? []).map(shortType);
+  const takes = (type?.appliesTo ?? []).map(shortType);
+  const title = policy.group ? words.members : words.targets;
+  const fits = (node: DiagramNode) =>
+    node.policy ? node.group && !policy.group : !type || session.catalog.applies(policy.type, node.type);
   const others = useSessionState((state) => state.diagram.nodes).filter(
-    (node) => !node.policy && takes.includes(shortType(node.type)) && !targets.includes(node.name),
+    (node) => fits(node) && !targets.includes(node.name),
   );
   const retarget = (edit: (draft: Draft) => void) => {
     session.perform((change) => {
@@ -26,8 +29,8 @@ export function Targets({ policy, type }: { policy: DiagramNode; type: NodeType 
     focusField(path);
   };
   return (
-    <fieldset className="field" id={fieldId(path)} tabIndex={-1} aria-label={words.targets}>
-      <span className="field-label">{words.targets}</span>
+    <fieldset className="field" id={fieldId(path)} tabIndex={-1} aria-label={title}>
+      <span className="field-label">{title}</span>
       <div className="row chips">
         {[...targets.entries()].map(([index, name]) => (
           <button
@@ -43,7 +46,9 @@ export function Targets({ policy, type }: { policy: DiagramNode; type: NodeType 
         ))}
       </div>
       {others.length === 0 ? (
-        <p className="field-help">{words.noTargets(takes.map((name) => session.catalog.titleOf(name)).join(", "))}</p>
+        takes.length > 0 && (
+          <p className="field-help">{words.noTargets(takes.map((name) => session.catalog.titleOf(name)).join(", "))}</p>
+        )
       ) : (
         <select
           className="input small"

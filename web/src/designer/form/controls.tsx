@@ -1,15 +1,20 @@
 // The controls that hold one value.
+import { useState } from "react";
+import { escaped, unescaped } from "../blueprint/syntax";
 import type { Property } from "../catalog";
 import { useSession, useSessionState } from "../context";
 import { say } from "../messages";
 import { readSnippet, snippetAt } from "../text/snippet";
 import { Source } from "../text/source";
 import { isScalar, Numeral, type Path, type Scalar } from "../text/value";
+import type { FieldType } from "./fieldType";
+import { signatureOf } from "./functions";
+import { words } from "./messages";
 import { fieldId, useSubject } from "./subject";
 import { TextBox } from "./TextBox";
 
 interface Props {
-  property: Property;
+  property: FieldType;
   path: Path;
   invalid: boolean;
 }
@@ -26,14 +31,56 @@ export function interpret(text: string, { type }: Property): Scalar {
   return typed && String(read) === text.trim() ? read : text;
 }
 
+interface QuantityProps extends Props {
+  text: string;
+  placeholder: string;
+  units: readonly string[];
+  commit(text: string): boolean;
+}
+
+/** A number and its unit. A unit that is typed after the number is taken too. */
+function Quantity(props: QuantityProps) {
+  const { text, placeholder, units, commit, path } = props;
+  const [, amount = text, written] = /^([-+\d.]+)\s*([a-z]+)$/i.exec(text) ?? [];
+  const [chosen, setChosen] = useState(() => units.find((unit) => /^(GB|s|GHz|Mbps)$/.test(unit)) ?? units[0]);
+  const unit = written ?? chosen;
+  const withUnit = (number: string, of = unit) => (/^[-+\d.]+$/.test(number) ? `${number} ${of}` : number);
+  return (
+    <div className="quantity">
+      <TextBox
+        {...controlAttributes(props)}
+        value={amount}
+        placeholder={placeholder}
+        onCommit={(entered) => commit(withUnit(entered.trim()))}
+      />
+      <select
+        className="input small"
+        aria-label={words.unitOf(path.join("."))}
+        value={unit}
+        onChange={({ target }) => {
+          setChosen(target.value);
+          if (amount) commit(withUnit(amount, target.value));
+        }}
+      >
+        {[...new Set([...units, unit])].map((name) => (
+          <option key={name}>{name}</option>
+        ))}
+      </select>
+    </div>
+  );
+}
+
 export function ScalarControl(props: Props & { value: Scalar | undefined; removable: boolean }) {
   const { property, path, value, removable } = props;
   const { write } = useSubject();
-  const text = String(value ?? "");
+  const root = useSession().state.source.value;
+  const text = unescaped(root, String(value ?? ""));
   const fallback = isScalar(property.default) ? String(property.default ?? "") : "";
   const placeholder = fallback && say.field.byDefault(fallback);
+  // A function with no operands, such as $node_index, is written as its bare name.
+  const plain = (entered: string) => (signatureOf(root, entered) ? entered : escaped(root, entered));
   const commit = (entered: string) =>
-    write(path, entered === "" && removable ? undefined : interpret(entered, property));
+    write(path, entered === "" && removable ? undefined : interpret(plain(entered), property));
   const choices = property.type === "boolean" ? ["true", "false"] : property.choices;
 
   if (choices && !property.openChoices) {
@@ -51,6 +98,7 @@ export function ScalarControl(props: Props & { value: Scalar | undefined; remova
       </select>
     );
   }
+  if (property.units?.length) return <Quantity {...props} {...{ text, placeholder, commit }} units={property.units} />;
   const listId = `${fieldId(path)}-choices`;
   return (
     <>

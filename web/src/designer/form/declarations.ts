@@ -1,14 +1,17 @@
 // Adding, renaming and deleting inputs, outputs, mappings and conditions.
+
 import { Refusal } from "../blueprint/change";
 import { declareInput, freeKey } from "../blueprint/parameters";
 import { ownersIn, pathOf, prune, referencesIn } from "../blueprint/references";
-import { callOf, openSection } from "../blueprint/syntax";
+import { callOf, openSection, sectionPath, syntaxOf } from "../blueprint/syntax";
+import type { NodeType } from "../catalog";
 import type { Draft } from "../text/draft";
 import { at, children, isScalar, type Path, type Value } from "../text/value";
 import type { FieldType } from "./fieldType";
 import { keysAt, signatureOf } from "./functions";
 import { words } from "./messages";
 import type { Section } from "./opened";
+import { addRule, ruleNames, rulesOf } from "./standard/limits";
 
 function conditionUses(root: Value): Path[] {
   const found: Path[] = ownersIn(root).map((owner) => [...pathOf(root, owner), "condition"]);
@@ -53,48 +56,72 @@ export function declare(draft: Draft, section: Section, wanted = section.slice(0
     conditions: { cond_eq: [input ? { get_input: input } : "", ""] },
   };
   const name = freeKey(draft, section, wanted);
-  openSection(draft, section);
-  draft.set([section, name], starters[section]);
+  draft.set([...openSection(draft, section), name], starters[section]);
   return name;
 }
 
 export function renameDeclared(draft: Draft, section: Section, from: string, to: string): void {
   if (from === to) return;
   if (!/^[\p{L}\p{N}_.-]{1,64}$/u.test(to)) throw new Refusal(words.badName);
-  if (draft.get([section, to]) !== undefined) throw new Refusal(words.taken(to));
+  if (draft.get([...sectionPath(draft.value, section), to]) !== undefined) throw new Refusal(words.taken(to));
   for (const path of usesIn(draft.value, section).get(from) ?? []) draft.set(path, to);
-  draft.rename([section, from], to);
+  draft.rename([...sectionPath(draft.value, section), from], to);
 }
 
 /** What takes a deleted declaration's place in its uses: an input's default, if it has one. */
 export function heirOf(root: Value, section: Section, name: string): Value | undefined {
-  return section === "inputs" ? (at(root, [section, name, "default"]) ?? undefined) : undefined;
+  return section === "inputs" ? (at(root, [...sectionPath(root, section), name, "default"]) ?? undefined) : undefined;
 }
 
 export function deleteDeclared(draft: Draft, section: Section, name: string): void {
+  const { sigil, body } = syntaxOf(draft.value);
+  const reader = `${sigil}get_input`;
   const heir = heirOf(draft.value, section, name);
   for (const path of usesIn(draft.value, section).get(name) ?? []) {
-    const call = path.slice(0, path.lastIndexOf("get_input"));
-    const keys = children(draft.get([...call, "get_input"])).slice(1);
+    const call = path.slice(0, path.lastIndexOf(reader));
+    const keys = children(draft.get([...call, reader])).slice(1);
     const value = at(
       heir,
       keys.map(([, key]) => (typeof key === "number" ? key : String(key))),
     );
     if (value !== undefined) draft.set(call, value);
   }
-  prune(draft, [section, name], []);
+  prune(draft, [...body, section, name], body);
+}
+
+/** Gives a standard input its field's type and rules. The data types of our own catalog have no names to write. */
+function typeInput(draft: Draft, input: Path, field: FieldType, named: boolean): void {
+  const nameOf = ({ type, dataType }: FieldType) => (named && dataType) || (type === "object" ? "map" : type);
+  const fallback = draft.get([...input, "default"]);
+  const later = ["description", "default", syntaxOf(draft.value).limits.key];
+  if (field.type !== "any") draft.set([...input, "type"], nameOf(field), later);
+  else if (fallback === undefined || typeof fallback === "string") draft.set([...input, "type"], "string", later);
+  if (named && field.dataType) return;
+  if (field.item && field.item.type !== "any") draft.set([...input, "entry_schema"], nameOf(field.item), later);
+  const written = rulesOf(draft.value, input).map(({ name }) => name);
+  for (const { operator, operands } of field.constraints ?? []) {
+    if (!ruleNames(draft.value).includes(operator) || written.includes(operator)) continue;
+    addRule(draft, input, operator, /^(valid_values|in_range)$/.test(operator) ? operands : (operands[0] ?? ""));
+  }
 }
 
 /** Declares an input for the value at a path, named after the path, and returns its name. */
-export function inputFor(draft: Draft, path: Path, field: FieldType | undefined): string {
-  const [, owner, ...steps] = path.filter((step) => typeof step === "string" && !signatureOf(step));
-  const inner = steps[0] === "properties" ? steps.slice(1) : steps;
+export function inputFor(draft: Draft, path: Path, field: FieldType | undefined, of?: NodeType): string {
+  const { standard, body } = syntaxOf(draft.value);
+  const [, owner, ...steps] = path
+    .slice(body.length)
+    .filter((step) => typeof step === "string" && !signatureOf(draft.value, step));
+  const inner = steps[0] === "properties" || steps[0] === "attributes" ? steps.slice(1) : steps;
   const name = freeKey(draft, "inputs", [owner, ...(inner.length > 2 ? inner.slice(-1) : inner)].join("_"));
   const value = draft.get(path) ?? field?.default;
   const constant =
-    referencesIn(draft.value, value, ["get_input", "get_reference", "get_attribute"]).length === 0 &&
+    referencesIn(draft.value, value, ["get_input", ...syntaxOf(draft.value).nodeFunctions]).length === 0 &&
     !callOf(draft.value, value);
   declareInput(draft, name, field, constant && value !== "unset" ? value : undefined);
+  if (standard) {
+    typeInput(draft, [...body, "inputs", name], field ?? { type: "any" }, of?.source !== undefined);
+    return name;
+  }
   const structure = field?.type === "object" ? "map" : field?.type;
   if (!field?.secret && (structure === "list" || structure === "map")) {
     draft.set(["inputs", name, "type"], structure, ["description", "default"]);

@@ -7,7 +7,7 @@ import { LoadedDialog } from "../loading/Loaded";
 import { openWith } from "../loading/typeAhead";
 import { words } from "./messages";
 import { nodeFormChunk } from "./nodeFormChunk";
-import { openDeclarations, opened, type Section, sectionIcons, sections } from "./opened";
+import { openDeclarations, opened, type Section, sectionIcons, sections, sectionsOf } from "./opened";
 
 const declarationsChunk = new Chunk(() => import("./DeclarationsDialog"));
 const offerChunk = new Chunk(() => import("../assist/offer"));
@@ -57,6 +57,7 @@ export function forms({ session }: Designer): Feature {
     title: words.edit[section],
     icon: sectionIcons[section],
     group: "go",
+    enabled: () => sectionsOf(session.state.source.value).includes(section),
     run: () => openDeclarations(section),
   });
   const fix: Command = {

@@ -1,33 +1,15 @@
 // The blueprint's functions and their operands, for the form and for completion. The server judges what is written.
+
+import { withCopied } from "../blueprint/copies";
 import { spelled } from "../blueprint/edition";
 import { nodeNames, pathOf } from "../blueprint/references";
-import { type Catalog, type Prose, pick } from "../catalog";
+import { sectionPath, syntaxOf } from "../blueprint/syntax";
+import { type Catalog, type NodeType, pick } from "../catalog";
 import { asDict, at, isScalar, type Path, type Value } from "../text/value";
 import type { FieldType } from "./fieldType";
+import { type Names, operand, type Signature } from "./signature";
+import { standardSignatures } from "./standard/signatures";
 
-type Names = "input" | "node" | "attribute" | "mapping" | "key" | "condition";
-
-interface Operand {
-  label: Prose;
-  /** "result" is the type of the field that the call stands in. */
-  type: FieldType["type"] | "result";
-  names?: Names;
-}
-
-export interface Signature {
-  help: Prose;
-  operands: Operand[];
-  /** What any further operands are. */
-  rest?: Operand;
-  /** Its one operand is written without a list around it. */
-  bare?: boolean;
-}
-
-const operand = (en: string, zh: string, type: Operand["type"], names?: Names): Operand => ({
-  label: { en, zh },
-  type,
-  names,
-});
 const node = operand("Element", "元素", "string", "node");
 const truth = operand("Condition", "条件", "any", "condition");
 const text = operand("Text", "文本", "string");
@@ -75,29 +57,50 @@ export const signatures: Readonly<Record<string, Signature>> = {
     operands: [truth, operand("Then", "成立时", "result"), operand("Otherwise", "否则", "result")],
   },
   cond_eq: {
+    test: true,
     help: { en: "True when two values are equal.", zh: "两个值相等时成立。" },
     operands: [operand("Value", "值", "any"), operand("Equals", "等于", "any")],
   },
   cond_not: {
+    test: true,
     help: { en: "True when a condition is false.", zh: "条件不成立时成立。" },
     operands: [truth],
     bare: true,
   },
-  cond_and: { help: { en: "True when all are true.", zh: "全部成立时成立。" }, operands: [truth, truth], rest: truth },
-  cond_or: { help: { en: "True when any is true.", zh: "任一成立时成立。" }, operands: [truth, truth], rest: truth },
+  cond_and: {
+    test: true,
+    help: { en: "True when all are true.", zh: "全部成立时成立。" },
+    operands: [truth, truth],
+    rest: truth,
+  },
+  cond_or: {
+    test: true,
+    help: { en: "True when any is true.", zh: "任一成立时成立。" },
+    operands: [truth, truth],
+    rest: truth,
+  },
 };
 
-export function signatureOf(name: string | number | undefined): Signature | undefined {
-  return name !== undefined && Object.hasOwn(signatures, name) ? signatures[name] : undefined;
+/** The signature of a function, by its key as a blueprint writes it. */
+export function signatureOf(root: Value, key: string | number | undefined): Signature | undefined {
+  const { standard, sigil, functions } = syntaxOf(root);
+  const name = functions.find((known) => sigil + known === key);
+  return name === undefined ? undefined : (standard ? standardSignatures : signatures)[name];
 }
 
-/** The functions worth offering for a field: those that give true or false only where that could fit. */
-export function functionsFor({ type }: FieldType): [string, Signature][] {
+/** The keys of the functions worth offering for a field: those that give true or false only where that could fit. */
+export function functionsFor(root: Value, { type }: FieldType): [string, Signature][] {
+  const { standard, sigil, functions } = syntaxOf(root);
   const truthful = type === "boolean" || type === "any";
-  return Object.entries(signatures).filter(([name]) => truthful || !/^cond_(eq|not|and|or)$/.test(name));
+  return Object.entries(standard ? standardSignatures : signatures)
+    .filter(([name, { test }]) => functions.includes(name) && (truthful || !test))
+    .map(([name, signature]) => [sigil + name, signature]);
 }
+
+export const inputNames = (root: Value) => keysAt(root, sectionPath(root, "inputs"));
 
 export function providedInputs(root: Value): string[] {
+  if (syntaxOf(root).standard) return [];
   return ["Region", "ProjectId", "DomainId", "UserId", "StackName", "NoValue"].map((name) =>
     spelled(root, `HuaweiCloud.${name}`),
   );
@@ -110,21 +113,29 @@ export function keysAt(root: Value, path: Path): string[] {
 export interface Scope {
   root: Value;
   catalog: Catalog;
+  /** The names of the nodes that keywords such as SELF stand for. */
+  keywords?: Readonly<Record<string, string | undefined>>;
 }
 
-function namesOf({ root, catalog }: Scope, names: Names, before: readonly (Value | undefined)[]): string[] {
+export function typeOfNode({ root, catalog }: Scope, name: string): NodeType | undefined {
+  return catalog.get(String(withCopied(root, name).type), name);
+}
+
+function namesOf(scope: Scope, names: Names, before: readonly (Value | undefined)[]): string[] {
   const [first, second] = before.map((value) => (isScalar(value) ? String(value) : undefined));
+  const { root, keywords = {} } = scope;
+  const named = keywords[first ?? ""] ?? first ?? "";
   switch (names) {
     case "input":
-      return [...keysAt(root, ["inputs"]), ...providedInputs(root)];
+      return [...inputNames(root), ...providedInputs(root)];
     case "node":
-      return nodeNames(root);
+      return [...syntaxOf(root).keywords.filter((keyword) => keyword in keywords), ...nodeNames(root)];
     case "attribute":
-      return (
-        catalog
-          .get(String(at(root, [...pathOf(root, first ?? ""), "type"])), first)
-          ?.attributes.map(({ name }) => name) ?? []
-      );
+      return typeOfNode(scope, named)?.attributes.map(({ name }) => name) ?? [];
+    case "property":
+      return typeOfNode(scope, named)?.properties.map(({ name = "" }) => name) ?? [];
+    case "artifact":
+      return keysAt(root, [...pathOf(root, named), "artifacts"]);
     case "mapping":
       return keysAt(root, ["mappings"]);
     case "condition":
@@ -154,24 +165,27 @@ export function operandType(
     item: type === "list" ? { type: "any" } : undefined,
     choices: names && namesOf(scope, names, before),
     // A nested stack's outputs are attributes that no type lists.
-    openChoices: names === "key" || names === "attribute",
+    openChoices: names !== undefined && !["input", "node", "mapping", "condition"].includes(names),
     literal: names !== undefined && names !== "key" && names !== "condition",
   };
 }
 
+/** Which node a call reads, and what of it, is for the person to say unless the call is inside one. */
+const namesNode = ({ operands }: Signature, index: number) => operands[0]?.names === "node" && index < 2;
+
 /** A new call, which takes the field's present value as an operand where one can hold it. */
 export function startCall(scope: Scope, name: string, result: FieldType, present: Value | undefined): Value {
-  const signature = signatures[name] as Signature;
+  const signature = signatureOf(scope.root, name) as Signature;
   const holder = present === "" ? -1 : signature.operands.findIndex(({ type, names }) => !names && type !== "integer");
   const heir = name === "split" ? 1 : holder;
   const values: Value[] = [];
   for (const index of signature.operands.keys()) {
     const { type, choices } = operandType(scope, signature, values, result);
     const fits = index === heir && present != null && !(type === "list" && isScalar(present));
-    const blank = type === "list" ? [""] : name === "select" ? 0 : name === "split" && index === 0 ? "," : "";
+    const blank = type === "list" ? [""] : type === "integer" ? 0 : name === "split" && index === 0 ? "," : "";
     const first = choices?.[0] === "true" ? true : choices?.[0];
-    values.push(fits ? present : name === "get_reference" || name === "get_attribute" ? "" : (first ?? blank));
+    values.push(fits ? present : namesNode(signature, index) && !scope.keywords ? "" : (first ?? blank));
   }
-  if (name === "concat") values.push("");
+  if (name.endsWith("concat")) values.push("");
   return { [name]: signature.bare ? (values[0] ?? "") : values };
 }

@@ -1,4 +1,5 @@
 // What the keys of a blueprint are for, outside the properties of its elements.
+import type { Value } from "../text/value";
 import type { FieldType } from "./fieldType";
 import { words } from "./messages";
 
@@ -31,6 +32,13 @@ export const constraintTypes = Object.entries(words.rules).map(([name, [label = 
   if (name === "regex") return { ...field, type: "string", blank: "^.*$" };
   return name === "equal" ? { ...field, type: "any" } : { ...field, type: "float", blank: 1 };
 });
+
+/** How a value of a type of input is edited. */
+export function valueType(name: Value | undefined): FieldType {
+  if (name === undefined) return { type: "any" };
+  if (name === "list" || name === "map") return { type: name, item: { type: "any", literal: true } };
+  return { type: name === "integer" || name === "float" || name === "boolean" ? name : "string" };
+}
 
 const inputKeys = [
   key("type", "string", "The kind of value that it takes.", "取值的类型。", { choices: inputTypes }),

@@ -6,6 +6,7 @@ import { prune } from "../blueprint/references";
 import type { NodeType } from "../catalog";
 import { useSession } from "../context";
 import type { Path, Value } from "../text/value";
+import type { Scope } from "./functions";
 
 /** What a form is about: a node's properties, or any other part of the blueprint. */
 export interface Subject {
@@ -13,6 +14,8 @@ export interface Subject {
   base: Path;
   node?: DiagramNode;
   type?: NodeType;
+  /** The nodes that SELF and the other keywords of standard TOSCA stand for here. */
+  keywords?: Scope["keywords"];
   /** Each problem with the dotted path of its field. */
   problems: readonly { field: string; problem: Problem }[];
   /** Sets or removes a value of this subject, whatever is selected by then. */
