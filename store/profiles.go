@@ -70,10 +70,12 @@ func (s *Store) VersionsImporting(ctx context.Context, name string) (names []str
 	return names, err
 }
 
-// StackNamesImporting names the live stacks whose configuration, or the one that they would roll back to, imports a profile.
+// StackNamesImporting names the live stacks that import a profile: in their configuration, in the one that they would
+// roll back to, or in a plan that was made since they last changed.
 func (s *Store) StackNamesImporting(ctx context.Context, name string) (names []StackName, err error) {
 	err = s.liveStacks(ctx).Where(`EXISTS (SELECT 1 FROM configurations c CROSS JOIN `+s.mapList("profiles")+` imported
-		WHERE c.id IN (stacks.configuration_id, stacks.good_configuration_id) AND imported.value = ?)`,
+		WHERE imported.value = ? AND c.id IN (SELECT stacks.configuration_id UNION SELECT stacks.good_configuration_id
+			UNION SELECT p.configuration_id FROM plans p WHERE p.stack_id = stacks.id AND p.stack_revision = stacks.revision))`,
 		name).Order("name").Select("name", "environment_id").Scan(&names).Error
 	return names, err
 }

@@ -3,6 +3,7 @@ package console
 import (
 	"net/http"
 	"net/url"
+	"strings"
 
 	"github.com/a-h/templ"
 	"github.com/labstack/echo/v4"
@@ -105,8 +106,11 @@ func (c *Console) problemsOf(e echo.Context, document templates.Document) (probl
 	analysis, err := c.services.Templates.AnalyzeDraft(ctx, who, templates.Draft{
 		Text: document.Text, TemplateID: document.Template.ID, BaseVersion: document.Version.Number,
 	})
-	for i := range analysis.Problems {
-		analysis.Problems[i].File = document.Main
+	for i, found := range analysis.Problems {
+		// A text by itself was judged under another name. The files of profiles are named with a slash.
+		if _, isPackaged := document.Files[found.File]; !isPackaged && !strings.Contains(found.File, "/") {
+			analysis.Problems[i].File = document.Main
+		}
 	}
 	return analysis.Problems, err
 }

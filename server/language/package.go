@@ -26,12 +26,11 @@ func MainBlueprint(name string, files archive.Files) (string, error) {
 
 // OpenPackage is Open for the files of an archive or a folder.
 func OpenPackage(name string, files archive.Files) (Opened, error) {
-	opened := Opened{Files: files, meta: readMeta(files)}
+	opened := Opened{Files: files}
 	main, err := mainAtTop(name, files)
-	switch described := opened.meta; {
+	switch described := readMeta(files); {
 	case described == nil:
-	case main != "" && standardVersionOf(files[main]) == "" && described.problems.HasErrors():
-		opened.meta = nil // in an AOS package it is a file like any other
+	case main != "" && standardVersionOf(files[main]) == "" && described.problems.HasErrors(): // in an AOS package it is a file like any other
 	case described.problems.HasErrors():
 		return opened, problem.Refuse(problem.Invalid, "csar.invalid", "path", name, "file", described.file).With(described.problems)
 	case described.entry != "":
@@ -90,7 +89,6 @@ type Opened struct {
 	Files archive.Files
 	// Blueprint is nil for HCL.
 	Blueprint *tosca.Source
-	meta      *meta
 }
 
 // Open finds out what a source holds. An error is a refusal.
@@ -125,17 +123,19 @@ func (o Opened) Read(library Library) (Template, problem.List) {
 	if o.Blueprint == nil {
 		return ReadHCLWith(o.Files, library)
 	}
-	profiles := &profileFinder{opened: o, library: library}
+	described := readMeta(o.Files) // anew, as the designer may have edited it
+	if described == nil || !o.IsStandard() {
+		described = &meta{}
+	}
+	profiles := &profileFinder{opened: o, bundled: described.profiles, library: library}
 	parsed, problems := tosca.ParseWithProfiles(tosca.DefaultLimits(), *o.Blueprint, library.Types, library.Templates, profiles.find)
 	if parsed == nil {
 		return nil, problems
 	}
 	problems = slices.Clone(problems)
-	if o.meta != nil {
-		for _, found := range o.meta.problems {
-			found.File = o.shownAs(found.File)
-			problems = append(problems, found)
-		}
+	for _, found := range described.problems {
+		found.File = o.shownAs(found.File)
+		problems = append(problems, found)
 	}
 	read := blueprint{parsed: parsed, types: library.Types, modules: library.modules, profiles: profiles.asked}
 	return read, read.moduleProblems(problems)

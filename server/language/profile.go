@@ -28,17 +28,16 @@ func (l Library) profile(name string) (Opened, *problem.Refusal) {
 // profileFinder answers the parser. A CSAR's own copy of a profile goes before the library's, so that it means the same everywhere.
 type profileFinder struct {
 	opened  Opened
+	bundled map[string]bundledProfile
 	library Library
 	asked   []string
 }
 
 func (f *profileFinder) find(name string) (tosca.Source, *problem.Refusal) {
-	if f.opened.meta != nil {
-		if bundled, found := f.opened.meta.profiles[name]; found {
-			files := f.opened.Files.Inside(bundled.root)
-			shown := f.opened.shownAs(path.Join(bundled.root, bundled.entry))
-			return tosca.Source{File: shown, Content: files[bundled.entry], Package: files, Path: bundled.entry}, nil
-		}
+	if bundled, found := f.bundled[name]; found {
+		files := f.opened.Files.Inside(bundled.root)
+		shown := f.opened.shownAs(path.Join(bundled.root, bundled.entry))
+		return tosca.Source{File: shown, Content: files[bundled.entry], Package: files, Path: bundled.entry}, nil
 	}
 	if model.IsProfileName(name) && !slices.Contains(f.asked, name) {
 		f.asked = append(f.asked, name)
@@ -67,8 +66,6 @@ func OpenProfile(file model.File) (Opened, error) {
 	opened, err := OpenPackage(file.Name, files)
 	if refusal := problem.AsRefusal(err); opened.Blueprint == nil && (refusal == nil || len(refusal.Problems) == 0) {
 		return opened, problem.Refuse(problem.Invalid, "profiles.no_entry", "path", file.Name)
-	} else if opened.meta != nil {
-		clear(opened.meta.profiles) // those who import it will not see them either
 	}
 	return opened, err
 }
@@ -93,8 +90,9 @@ func (o Opened) Head() ProfileHead {
 func (o Opened) ReadProfile(library Library) (Template, []model.ProfileType, problem.List) {
 	main := *o.Blueprint
 	read := &notingPackage{Package: main.Package, order: []string{main.Path}}
-	main.Package, o.Blueprint = read, &main
-	template, problems := o.Read(library)
+	main.Package = read
+	// Its TOSCA.meta is left out, as it is when a blueprint imports it.
+	template, problems := Opened{Blueprint: &main}.Read(library)
 	var types []model.ProfileType
 	for _, file := range read.order {
 		if file != main.Path && FormatOf(file) != model.Blueprint {
