@@ -66,10 +66,11 @@ func (o Opened) CSAR(library Library) (archive.Files, error) {
 	}
 	template, _ := o.Read(library)
 	var added []metaBlock
-	for _, name := range Profiles(template) {
+	names := Profiles(template)
+	for _, name := range names {
 		profile, refusal := library.profile(name)
 		if refusal == nil {
-			added = append(added, bundle(files, main, name, profile))
+			added = append(added, bundle(files, main, name, profile, len(names) == 1))
 		} else if refusal.Kind != problem.NotFound { // a blueprint with errors can be downloaded too
 			return nil, refusal
 		}
@@ -79,13 +80,13 @@ func (o Opened) CSAR(library Library) (archive.Files, error) {
 }
 
 // bundle adds a profile to a CSAR's files, and returns its block of TOSCA.meta.
-func bundle(files archive.Files, main, name string, profile Opened) metaBlock {
+func bundle(files archive.Files, main, name string, profile Opened, sole bool) metaBlock {
 	block := func(root, file string) metaBlock {
 		return metaBlock{newField(keyName, file), newField(keyProfile, name), newField(keyProfileRoot, root)}
 	}
 	// To other tools an import of 1.x names a file, so that is where a profile of one file goes.
 	beside := path.Join(path.Dir(main), name)
-	if len(profile.Files) == 1 && name == portable(name) && isFree(files, beside) && !strings.HasPrefix(standardVersionOf(files[main]), "tosca_2") {
+	if sole && len(profile.Files) == 1 && name == portable(name) && isFree(files, beside) && importsFindIt(files, main, name) {
 		files[beside] = profile.Blueprint.Content
 		return block(".", beside)
 	}
@@ -104,6 +105,19 @@ func bundle(files archive.Files, main, name string, profile Opened) metaBlock {
 		delete(files, path.Join(root, file)) // a CSAR may hold only one
 	}
 	return block(root, path.Join(root, profile.Blueprint.Path))
+}
+
+// importsFindIt reports whether every import of a name would lead to a file beside the main one. If only some did,
+// its types would be defined twice.
+func importsFindIt(files archive.Files, main, name string) bool {
+	for file, content := range files {
+		text, _ := tosca.Decode(content)
+		if version := StandardVersion(text); version != "" && strings.Contains(text, name) &&
+			(path.Dir(file) != path.Dir(main) || strings.HasPrefix(version, "tosca_2")) {
+			return false
+		}
+	}
+	return true
 }
 
 func isFree(files archive.Files, name string) bool {

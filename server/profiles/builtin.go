@@ -16,8 +16,9 @@ func builtIn() []model.Profile {
 	}
 }
 
-// isReserved also keeps our own prefix free, so that a later release can add a profile without hiding someone's.
+// isReserved covers the Simple Profile's other spelling, and keeps our own prefix free, so that a later release can
+// add a profile without hiding someone's.
 func isReserved(name string) bool {
-	return strings.HasPrefix(strings.ToLower(name), "stackwright.") ||
+	return strings.HasPrefix(strings.ToLower(name), "stackwright.") || strings.EqualFold(name, "org.oasis-open.tosca.simple:2.0") ||
 		slices.ContainsFunc(builtIn(), func(profile model.Profile) bool { return strings.EqualFold(profile.Name, name) })
 }
