@@ -31,6 +31,9 @@ func Compile(request Request) (*Result, problem.List) {
 	if parsed := blueprint.Problems(); parsed.HasErrors() {
 		return nil, slices.DeleteFunc(slices.Clone(parsed), func(p problem.Problem) bool { return p.Severity != problem.Error })
 	}
+	if undeployable := blueprint.Undeployable(); len(undeployable) > 0 {
+		return nil, slices.Clone(undeployable)
+	}
 	c := &compiler{
 		Request: request, emitter: newEmitter(),
 		expansions: make(map[*tosca.Node]*expansion, len(blueprint.Nodes)),

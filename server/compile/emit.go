@@ -156,7 +156,7 @@ func (e *emitter) variable(v *tosca.Value) string {
 }
 
 // forms gives the expression for each function of a fixed number of arguments that can be left to the engine.
-// The second group comes from the catalog's mappings.
+// The second group comes from standard TOSCA, and the third from the catalog's mappings.
 var forms = map[string]string{
 	"split":           `split(%[1]s, %[2]s)`,
 	"select":          `(%[2]s)[%[1]s]`,
@@ -164,6 +164,25 @@ var forms = map[string]string{
 	"get_list_length": `length(%[1]s)`,
 	"base64_encode":   `base64encode(%[1]s)`,
 	"cond_not":        `(!%[1]s)`,
+
+	"cond_xor":         `(%[1]s != %[2]s)`,
+	"join":             `join(%[2]s, %[1]s)`,
+	"token":            `regexall(%[2]s, %[1]s)[%[3]s]`,
+	"greater_than":     `(%s > %s)`,
+	"greater_or_equal": `(%s >= %s)`,
+	"less_than":        `(%s < %s)`,
+	"less_or_equal":    `(%s <= %s)`,
+	"sum":              `(%s + %s)`,
+	"difference":       `(%s - %s)`,
+	"product":          `(%s * %s)`,
+	"quotient":         `(%s / %s)`,
+	"remainder":        `(%s %% %s)`,
+	"round":            `ceil(%s - 0.5)`,
+	"floor":            `floor(%s)`,
+	"ceil":             `ceil(%s)`,
+	"to_number":        `tonumber(%s)`,
+	"to_bool":          `tobool(%s)`,
+	"from_json":        `jsondecode(%s)`,
 
 	"json":       `jsonencode(%[1]s)`,
 	"lower":      `lower(%[1]s)`,
@@ -183,6 +202,12 @@ func (e *emitter) call(v *tosca.Value) string {
 	case "concat":
 		// Unlike a template, join has no trouble with a $ just before an interpolation.
 		return `join("", [` + strings.Join(arguments, ", ") + "])"
+	case "concat_lists":
+		return "concat(" + strings.Join(arguments, ", ") + ")"
+	case "union":
+		return "distinct(concat(" + strings.Join(arguments, ", ") + "))"
+	case "intersection":
+		return "tolist(setintersection(" + strings.Join(arguments, ", ") + "))"
 	case "cond_and":
 		return "(" + strings.Join(arguments, " && ") + ")"
 	case "cond_or":

@@ -61,6 +61,9 @@ func (c *compiler) expand(node *tosca.Node) {
 		return
 	}
 	binding, mapping := c.bindings[node.ID], c.Catalog.Mapping(node.TypeName)
+	if mapping == nil {
+		return
+	}
 	x := &expansion{compiler: c, node: node, label: binding.Label}
 	x.scope = catalog.Scope{
 		Catalog: c.Catalog, Mapping: mapping, Host: x, Properties: properties,

@@ -50,11 +50,13 @@ func nodeOf(blueprint *tosca.Blueprint, node *tosca.Node) diagram.Node {
 		ID: node.ID, Name: node.Name, Type: node.TypeName, Detail: node.Detail, Line: node.Range.Start.Line,
 		Icon: UnknownIcon, Category: UnknownCategory, Unknown: node.Type == nil,
 		Parent: parentOf(blueprint, node), Placed: placed, Policy: node.Policy, Nested: nestedOf(blueprint, node),
+		Group: node.Group, Undeployable: node.Undeployable,
 		Box: diagram.Box{X: placement.X, Y: placement.Y, Width: placement.Width, Height: placement.Height},
 	}
 	if node.Type != nil {
 		drawn.Icon, drawn.Category, drawn.Container = node.Type.Icon, node.Type.Category, node.Type.Container
 	}
+	drawn.Container = drawn.Container || node.Hosts
 	if node.Parent != nil {
 		drawn.Parent = cmp.Or(drawn.Parent, node.Parent.ID)
 	}
@@ -70,7 +72,9 @@ func parentOf(blueprint *tosca.Blueprint, node *tosca.Node) string {
 	var containers []string
 	for _, link := range node.Links {
 		target := blueprint.Node(link.Target)
-		if link.Contained && target != nil && target != node && target.Parent == node.Parent && target.Type != nil && target.Type.Container {
+		// A host that the text does not name stays a line: dragging the node out of it could not change that.
+		if link.Contained && !link.Matched && target != nil && target != node && target.Parent == node.Parent &&
+			(target.Hosts || target.Type != nil && target.Type.Container) {
 			containers = append(containers, target.ID)
 		}
 	}
@@ -104,9 +108,9 @@ func edgeOf(from, to *tosca.Node, link tosca.Link) diagram.Edge {
 		return diagram.Edge{From: from.ID, To: to.ID, Kind: diagram.PolicyLink}
 	}
 	if link.Property == "" {
-		return diagram.Edge{From: from.ID, To: to.ID, Kind: diagram.Dependency}
+		return diagram.Edge{From: from.ID, To: to.ID, Kind: diagram.Dependency, Matched: link.Matched}
 	}
-	return diagram.Edge{From: from.ID, To: to.ID, Kind: diagram.PropertyLink, Property: link.Property}
+	return diagram.Edge{From: from.ID, To: to.ID, Kind: diagram.PropertyLink, Property: link.Property, Matched: link.Matched}
 }
 
 // withoutNestingEdges drops each edge to a container that its node is drawn in.

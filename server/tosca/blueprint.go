@@ -7,6 +7,8 @@
 package tosca
 
 import (
+	"slices"
+
 	"github.com/google/uuid"
 
 	"stackwright/server/problem"
@@ -39,8 +41,10 @@ type Blueprint struct {
 	whiteLabel bool
 	// metadata is the top-level map of a standard blueprint, or nil.
 	metadata *Value
-	// palette is nil for AOS.
-	palette        func() []*NodeType
+	// standard and definitions are nil for AOS. importedAt leads from an imported file to the line that imports it.
+	standard       *service
+	definitions    func() map[string][]*NodeType
+	importedAt     map[string]problem.Range
 	importsCatalog bool
 	catalogPrefix  string
 	undeployable   problem.List
@@ -69,10 +73,17 @@ func (b *Blueprint) Problems() problem.List { return b.problems }
 // Palette lists the node and policy types of a standard blueprint: its own, the imported and the normative ones,
 // without the catalog's. It is nil for AOS.
 func (b *Blueprint) Palette() []*NodeType {
-	if b.palette == nil {
+	all := b.Definitions()
+	return slices.Concat(all["node_types"], all["policy_types"])
+}
+
+// Definitions lists the types of every kind that a standard blueprint can name, by section, such as group_types.
+// The caller must not change them. It is nil for AOS.
+func (b *Blueprint) Definitions() map[string][]*NodeType {
+	if b.definitions == nil {
 		return nil
 	}
-	return b.palette()
+	return b.definitions()
 }
 
 // ImportsCatalog reports whether a standard blueprint imports CatalogProfile, and what it then writes
@@ -109,6 +120,11 @@ type Node struct {
 	TypeName string
 	// Type is nil when the catalog has no such type.
 	Type *NodeType
+	// Element is the catalog's type that a node of a standard blueprint is, or derives from.
+	// In an Evaluator's blueprint it is also the Type.
+	Element *NodeType
+	// Hosts says that another node is HostedOn this one.
+	Hosts bool
 	// Policy says that it stands under policies, and applies to its Targets.
 	Policy bool
 	// Group says that it stands under groups. It is also a Policy, whose Targets are its members.
@@ -138,6 +154,14 @@ type Node struct {
 	reads    []inputRead
 	nested   *Blueprint
 	items    []*batchItem
+
+	template *template
+
+	// Relationships are in the order of the text, and Operations in that of a deployment.
+	// Both are set in an Evaluator's standard blueprint, where each of a count is a node: web[0], web[1] and so on.
+	Relationships []*Relationship
+	Operations    []*Operation
+	instance      *instance
 
 	// The rest is set in an Evaluator's blueprint only. opened says that a composite's members could be decided.
 	scope, inner *scope
@@ -184,7 +208,8 @@ type Input struct {
 	// Range covers the name.
 	Range problem.Range
 
-	uses []Type
+	uses  []Type
+	field *field
 }
 
 // Condition is a named truth value.
@@ -200,6 +225,8 @@ type Output struct {
 	Description problem.Text
 	Value       *Value
 	Range       problem.Range
+
+	field *field
 }
 
 // NodeNamespace is the UUID namespace of NodeID: the one that RFC 9562 defines for URLs.

@@ -26,6 +26,12 @@ type Evaluator struct {
 	values, text int
 	// unfolding is set while the members of nested stacks and batches are being listed.
 	unfolding, unfolded, rollsBack bool
+
+	// The rest serves a standard blueprint. seeking is set while an address may well be missing.
+	graph *graph
+	frame
+	depth              int
+	sawClause, seeking bool
 }
 
 // Attributes gives an attribute of a node whose Properties have been asked for, or nil for an unknown name.
@@ -90,6 +96,10 @@ func (e *Evaluator) Properties(node *Node) *Value {
 	if state.properties != nil || state.presence != present && e.given {
 		return state.properties
 	}
+	if node.instance != nil {
+		e.standardProperties(node, state)
+		return state.properties
+	}
 	if node.copy != nil {
 		e.Properties(node.Parent)
 	}
@@ -99,14 +109,18 @@ func (e *Evaluator) Properties(node *Node) *Value {
 	e.blind = false
 	if node.Type != nil && state.properties.Is(Map) {
 		state.properties = e.conformObject(state.properties, node.Type.root())
-		if count := state.properties.Get(node.Type.Count); count.IsDeferred() {
-			e.Refuse(node, node.Type.Count, count, problem.Say("tosca.deferred.count"), problem.Say("tosca.hint.known_early"))
-		}
-		if e.checkRules(node); node.IsComposite() && !e.unfolding {
+		if e.checkElement(node, state.properties); node.IsComposite() && !e.unfolding {
 			e.checkComposite(node, state.properties)
 		}
 	}
 	return state.properties
+}
+
+func (e *Evaluator) checkElement(node *Node, properties *Value) {
+	if count := properties.Get(node.Type.Count); count.IsDeferred() {
+		e.Refuse(node, node.Type.Count, count, problem.Say("tosca.deferred.count"), problem.Say("tosca.hint.known_early"))
+	}
+	e.checkRules(node)
 }
 
 // Count is the number of resources that a node stands for, once its Properties are known.
@@ -121,7 +135,9 @@ func (e *Evaluator) Count(node *Node) int {
 
 // Output returns an output's value. It is null when it reads a node that is not created.
 func (e *Evaluator) Output(output *Output) *Value {
-	e.inSection("outputs", output.Name)
+	if e.inSection("outputs", output.Name); output.field != nil {
+		return e.standardOutput(output)
+	}
 	return e.conform(e.evaluate(output.Value), anything)
 }
 
@@ -186,6 +202,9 @@ func (e *Evaluator) condition(name string, at problem.Range) *Value {
 }
 
 func (e *Evaluator) evaluate(v *Value) *Value {
+	if v.Kind == Call && e.main != nil {
+		return e.applyStandard(v)
+	}
 	if v.Kind == Call {
 		return e.apply(v)
 	}

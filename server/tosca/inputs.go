@@ -40,6 +40,9 @@ func (p Pseudo) values() map[string]*Value {
 func (b *Blueprint) Evaluate(given map[string]any, pseudo Pseudo, attribute Attributes) *Evaluator {
 	e := newEvaluator(b, newReporter(b.File), attribute)
 	e.given, e.pseudo, e.root.inputs = true, pseudo.values(), pseudo.values()
+	if b.standard != nil {
+		e.main = b.standard.main
+	}
 	for _, name := range slices.Sorted(maps.Keys(given)) {
 		if b.inputs[name] == nil {
 			hint := e.suggest(name, b.inputNames, problem.Say("tosca.hint.declare", "section", "inputs"))
@@ -49,7 +52,11 @@ func (b *Blueprint) Evaluate(given map[string]any, pseudo Pseudo, attribute Attr
 	for _, input := range b.Inputs {
 		e.root.inputs[input.Name] = e.bind(input, given[input.Name])
 	}
-	e.unfold()
+	if b.standard != nil {
+		e.instantiate()
+	} else {
+		e.unfold()
+	}
 	return e
 }
 
@@ -119,6 +126,9 @@ func (e *Evaluator) checkDefault(input *Input) *Value {
 }
 
 func (e *Evaluator) checkInput(input *Input, v *Value) *Value {
+	if input.field != nil {
+		return e.checkStandardInput(input, v)
+	}
 	if v.IsEmpty() && input.Default != nil && input.Default.IsEmpty() {
 		return v
 	}

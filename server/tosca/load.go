@@ -16,6 +16,8 @@ type loader struct {
 	values, text int
 	stopped      bool
 	repeats      []repeat
+	// oddKeys holds, by their places, the keys of a standard blueprint that are not strings.
+	oddKeys map[problem.Range]*Value
 }
 
 // repeat is a key that a map has twice. The map keeps the later entry.

@@ -1,6 +1,7 @@
 package tosca
 
 import (
+	"cmp"
 	"errors"
 	"io"
 	"strings"
@@ -28,6 +29,8 @@ type yamlLoader struct {
 	swapped bool
 	anchors map[*yaml.Node]anchored
 	deepest int
+	// grammar is 0 unless the text is standard TOSCA, where a key may be a function or a path.
+	grammar grammar
 }
 
 // anchored is a finished value and what a copy of it costs.
@@ -48,6 +51,11 @@ func (l *loader) loadYAML(text string) *Value {
 	}
 	if root == nil {
 		return &Value{Range: point(y.at.Position)}
+	}
+	for i := 0; root.Kind == yaml.MappingNode && i+1 < len(root.Content); i += 2 {
+		if root.Content[i].Value == "tosca_definitions_version" {
+			y.grammar, y.oddKeys = grammarOf(root.Content[i+1].Value), map[problem.Range]*Value{}
+		}
 	}
 	if v := y.value(root, 0); !l.stopped {
 		return v
@@ -169,7 +177,7 @@ func (y *yamlLoader) scalar(v *Value, node *yaml.Node) {
 	switch {
 	case node.Style == 0, tagged && strings.Contains("!!int !!float !!bool !!null ", node.Tag+" "):
 		v.Kind = plainKind(v.Text)
-	case tagged && node.Tag != "!!str" && node.Tag != "!!timestamp":
+	case tagged && node.Tag != "!!str" && (node.Tag != "!!timestamp" || y.grammar == tosca20):
 		y.unknownTag(node, v)
 	}
 	if node.Value == "" && node.Style&^yaml.TaggedStyle == 0 {
@@ -259,6 +267,9 @@ func (y *yamlLoader) mapping(v *Value, node *yaml.Node, depth int) {
 		value := y.value(node.Content[i+1], depth)
 		if value.Range.Start == value.Range.End {
 			value.Range = key.Range
+		}
+		if key.Kind != String && y.grammar != 0 {
+			y.oddKeys[key.Range], key = key, &Value{Kind: String, Text: cmp.Or(key.Text, key.Display()), Range: key.Range}
 		}
 		switch {
 		case key.Kind == List || key.Kind == Map:

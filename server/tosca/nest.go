@@ -85,6 +85,8 @@ func (f *family) nest(b *Blueprint, node *Node, r *reporter) {
 		}
 	}
 	switch b.height = max(b.height, child.height+1); {
+	case grammarOf(child.Version) != 0:
+		r.fail(name.Range, problem.Say("standard.nest.not_aos", "name", child.File), problem.Say("standard.hint.own_stack"))
 	case child.problems.HasErrors():
 		r.fail(name.Range, problem.Say("tosca.nest.has_errors", "name", child.File), noHint)
 	case b.height > f.limits.Nesting:
@@ -192,8 +194,13 @@ func describing(general *NodeType, child *Blueprint) *NodeType {
 	return &own
 }
 
-// InOwnText moves a problem of a nested template to the node that nests it, for a reader who sees this text alone.
+// InOwnText moves a problem of a nested template to the node that nests it, and one of an imported file to the import,
+// for a reader who sees this text alone.
 func (b *Blueprint) InOwnText(found problem.Problem) problem.Problem {
+	if at, imported := b.importedAt[found.File]; imported && found.File != b.File {
+		found.Hint = problem.Say("tosca.hint.in_nested", "file", found.File, "line", strconv.Itoa(max(found.Range.Start.Line, 1)))
+		found.File, found.Range = b.File, at
+	}
 	for _, node := range b.composites {
 		if found.Node != node.Name && !strings.HasPrefix(found.Node, node.Name+"/") {
 			continue

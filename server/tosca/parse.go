@@ -48,6 +48,19 @@ func (f *family) parse(source Source) (*Blueprint, problem.List) {
 		File: source.File, Limits: f.limits, Layout: map[string]Placement{}, source: source,
 		nodes: map[string]*Node{}, inputs: map[string]*Input{}, conditions: map[string]*Condition{},
 	}
+	if b.Version = root.Get("tosca_definitions_version").Display(); grammarOf(b.Version) == 0 {
+		f.readAOS(b, loader, root)
+	} else if len(f.chain) == 1 && !f.readStandard(b, loader, root) {
+		report.problems.Sort()
+		return nil, report.problems
+	}
+	report.problems.Sort()
+	b.problems = slices.Clone(report.problems)
+	return b, report.problems
+}
+
+func (f *family) readAOS(b *Blueprint, loader *loader, root *Value) {
+	report := loader.reporter
 	(&aosReader{loader: loader, blueprint: b, types: f.types}).read(root)
 	b.values, b.text = loader.values, loader.text
 	for _, node := range b.composites {
@@ -64,9 +77,6 @@ func (f *family) parse(source Source) (*Blueprint, problem.List) {
 	b.order = order(b, report)
 	// Only the outermost is unfolded, as that covers the others.
 	try(b, report, len(f.chain) == 1 && !report.problems.HasErrors())
-	report.problems.Sort()
-	b.problems = slices.Clone(report.problems)
-	return b, report.problems
 }
 
 // try evaluates the blueprint with its defaults, which finds every fault that needs no input value.
@@ -103,6 +113,9 @@ func try(b *Blueprint, report *reporter, unfold bool) {
 
 // Detail is Node.Detail for the evaluator's inputs.
 func (e *Evaluator) Detail(node *Node) string {
+	if node.instance != nil && node.Element == nil {
+		return e.addressDetail(node.instance)
+	}
 	properties := e.Properties(node)
 	if node.Type == nil {
 		return ""

@@ -69,13 +69,13 @@ func TestEveryCodeIsWordedInBothLanguages(t *testing.T) {
 	for _, file := range append(files, more...) {
 		source, err := os.ReadFile(file)
 		require.NoError(t, err)
-		for _, match := range regexp.MustCompile(`"((?:tosca|compile)\.[a-z0-9_.]+)"`).FindAllSubmatch(source, -1) {
+		for _, match := range regexp.MustCompile(`"((?:tosca|compile|standard)\.[a-z0-9_.]+)"`).FindAllSubmatch(source, -1) {
 			used[string(match[1])] = true
 		}
 	}
 	for _, language := range []string{"en", "zh"} {
 		worded := map[string]bool{}
-		for _, area := range []string{"tosca", "compile"} {
+		for _, area := range []string{"tosca", "compile", "standard"} {
 			content, err := os.ReadFile("../../views/i18n/locales/" + area + "." + language + ".yaml")
 			require.NoError(t, err)
 			var wordings map[string]string

@@ -44,6 +44,9 @@ func (r *aosReader) read(root *Value) {
 	if !r.readVersion(root.Get("tosca_definitions_version"), start) {
 		return
 	}
+	if r.blueprint.Version == "" && slices.ContainsFunc([]string{"topology_template", "service_template", "node_types"}, func(key string) bool { return root.Get(key) != nil }) {
+		return
+	}
 	r.reportRepeats(root)
 	for _, entry := range root.Entries {
 		if !slices.Contains(aosSections, entry.Key) {
@@ -71,8 +74,7 @@ func (r *aosReader) read(root *Value) {
 
 // readVersion reports whether the rest is worth reading: another dialect would only give a page of echoes.
 func (r *aosReader) readVersion(version *Value, start problem.Range) bool {
-	hint := problem.Say("tosca.hint.version", "version", AOSVersion)
-	r.blueprint.Version = version.Display()
+	hint := problem.Say("tosca.hint.versions", "names", strings.Join(versionNames, ", "))
 	switch {
 	case version.IsEmpty():
 		r.fail(start, problem.Say("tosca.no_version"), hint)

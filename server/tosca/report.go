@@ -21,13 +21,20 @@ type reporter struct {
 	given bool
 	// open reads what a Packaged property names. It is nil until evaluation.
 	open func(path *Value) *Value
+	// main is the file of a standard blueprint, and undeployable what cannot has reported.
+	main         *document
+	undeployable problem.List
+	// muffle, while it is set, counts errors in place of reporting them.
+	muffle *int
 
 	place
 }
 
 // place is the part of a blueprint that is being looked at.
 type place struct {
-	scope   *scope
+	scope *scope
+	// doc is set inside a file that a standard blueprint imports.
+	doc     *document
 	node    *Node
 	section string
 	path    []step
@@ -93,7 +100,7 @@ func (r *reporter) property(withIndices bool) string {
 func (r *reporter) subject() string {
 	owner := r.section
 	if r.node != nil {
-		owner = clip(r.node.Name)
+		owner = clip(r.node.written().Name)
 	}
 	return strings.Trim(owner+"."+r.property(true), ".")
 }
@@ -141,8 +148,11 @@ func (r *reporter) add(found problem.Problem) { r.record(r.placed(found)) }
 
 func (r *reporter) placed(found problem.Problem) problem.Problem {
 	found.File = r.fileOf(r.scope)
+	if r.doc != nil && !r.doc.normative {
+		found.File = r.doc.source.File
+	}
 	if r.node != nil {
-		found.Node, found.Property = r.node.Name, r.property(true)
+		found.Node, found.Property = r.node.written().Name, r.property(true)
 	} else if r.scope != nil {
 		found.Node = r.scope.owner.Name
 	}
@@ -150,6 +160,12 @@ func (r *reporter) placed(found problem.Problem) problem.Problem {
 }
 
 func (r *reporter) record(found problem.Problem) {
+	if r.muffle != nil {
+		if found.Severity == problem.Error {
+			*r.muffle++
+		}
+		return
+	}
 	if len(r.problems) >= mostProblems {
 		// The severity is kept: an error after many warnings must still stop a deployment.
 		found = problem.Problem{

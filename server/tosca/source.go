@@ -53,7 +53,14 @@ const (
 	CatalogProfile = "stackwright.catalog"
 	// SimpleProfile has the Simple Profile's normative types, for TOSCA 2.0.
 	SimpleProfile = "org.oasis-open.simple:2.0"
+	// simpleProfileInStandard is how the examples of TOSCA 2.0 spell it.
+	simpleProfileInStandard = "org.oasis-open.tosca.simple:2.0"
 )
+
+// IsBuiltinProfile reports whether a name is taken by a profile that needs no upload.
+func IsBuiltinProfile(name string) bool {
+	return name == CatalogProfile || name == SimpleProfile || name == simpleProfileInStandard
+}
 
 // beside reads what a path leads to from the blueprint's folder, or else says why it cannot.
 func (s Source) beside(name *Value) (found Source, fault, hint problem.Message) {

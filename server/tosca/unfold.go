@@ -204,7 +204,9 @@ func (e *Evaluator) RollsBack() bool { return e.rollsBack }
 func (e *Evaluator) Blueprint() *Blueprint { return e.blueprint }
 
 // Stopped reports whether the nodes could not even be listed, for which Problems has the reason.
-func (e *Evaluator) Stopped() bool { return len(e.blueprint.composites) > 0 && !e.unfolded }
+func (e *Evaluator) Stopped() bool {
+	return len(e.blueprint.composites) > 0 && !e.unfolded || e.graph != nil && e.graph.stopped
+}
 
 // ClusterID is that of the innermost nested stack around the node that names one, or nil.
 func (e *Evaluator) ClusterID(node *Node) *Value {

@@ -46,12 +46,18 @@ type Value struct {
 	Input string
 	// Origin is the node that an attribute was read from. On a null, that node's condition was false.
 	Origin *Origin
+
+	// special is the version, timestamp or scalar type that a string was checked as, which says how it compares.
+	special *typeDef
 }
 
 // Origin is one instance of a node.
 type Origin struct {
 	Node     *Node
 	Instance int
+	// Operation is set for what a script puts out under the name Output.
+	Operation *Operation
+	Output    string
 }
 
 // Entry is a key of a map and its value. Range covers the key.

@@ -28,9 +28,9 @@
 - whole: "«j»ust words"
   error: "This is not a blueprint: it has no sections. A blueprint has the line `tosca_definitions_version: huaweicloud_tosca_version_1_0`."
 - whole: "«n»ode_templates: {}"
-  error: "The blueprint does not say which language it is in. A blueprint has the line `tosca_definitions_version: huaweicloud_tosca_version_1_0`."
-- whole: "tosca_definitions_version: «tosca_simple_yaml_1_3»\ntopology_template: {}"
-  error: 'The version "tosca_simple_yaml_1_3" is not supported. A blueprint has the line `tosca_definitions_version: huaweicloud_tosca_version_1_0`.'
+  error: "The blueprint does not say which language it is in. Write `tosca_definitions_version:` with one of: huaweicloud_tosca_version_1_0, cloud_tosca_version_1_0, tosca_simple_yaml_1_0, tosca_simple_yaml_1_1, tosca_simple_yaml_1_2, tosca_simple_yaml_1_3, tosca_2_0."
+- whole: "tosca_definitions_version: «tosca_simple_yaml_1_4»\ntopology_template: {}"
+  error: 'The version "tosca_simple_yaml_1_4" is not supported. Write `tosca_definitions_version:` with one of: huaweicloud_tosca_version_1_0, cloud_tosca_version_1_0, tosca_simple_yaml_1_0, tosca_simple_yaml_1_1, tosca_simple_yaml_1_2, tosca_simple_yaml_1_3, tosca_2_0.'
 - whole: "«t»osca_definitions_version: huaweicloud_tosca_version_1_0"
   error: "The section node_templates is missing. Add it, with the elements to create."
 - text: "«ouputs»: {}"

@@ -210,3 +210,4 @@ tosca.hint.name_file: "Name a blueprint file in the same folder, such as network
 tosca.hint.nest_less: "Remove one of the nested stacks on the way."
 tosca.hint.in_nested: "It is on line {{.line}} of {{.file}}."
 tosca.hint.formula: "A blank can hold names, numbers, quoted text, a.b, a[b] and + - * / // % ~, but no filter, test or statement."
+tosca.hint.versions: "Write `tosca_definitions_version:` with one of: {{.names}}."

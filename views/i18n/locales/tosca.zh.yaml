@@ -210,3 +210,4 @@ tosca.hint.name_file: "请改为同一文件夹中的蓝图文件，例如 netwo
 tosca.hint.nest_less: "请去掉其中一层嵌套资源栈。"
 tosca.hint.in_nested: "位于 {{.file}} 的第 {{.line}} 行。"
 tosca.hint.formula: "占位符中可以使用名称、数字、带引号的文本、a.b、a[b] 以及 + - * / // % ~，不能使用过滤器、测试或语句。"
+tosca.hint.versions: "请写上 `tosca_definitions_version:`，取值为以下之一：{{.names}}。"

@@ -1,0 +1,2 @@
+artifact_types:
+  tosca.artifacts.template: null

@@ -1,0 +1,93 @@
+package tosca
+
+import "slices"
+
+// secretTrail follows a value into the secrets that it fills, and makes secrets of the inputs on the way.
+type secretTrail struct {
+	*standardReader
+	self *template
+}
+
+func (r *standardReader) noteSecrets(v *Value, f *field) {
+	if v.Kind != Call && v.Kind != List && v.Kind != Map || r.blueprint.standard.main.normative {
+		return
+	}
+	if f.secret || f.element.holdsSecret() || r.holdsSecret(&f.valueSchema) {
+		var self *template
+		if r.node != nil {
+			self = r.node.template
+		}
+		r.secretUses = append(r.secretUses, func() { secretTrail{r, self}.follow(v, f.secret, &f.valueSchema, f.element) })
+	}
+}
+
+// holdsSecret reports whether some part of a value is secret. It is asked only once the types are complete.
+func (r *standardReader) holdsSecret(s *valueSchema) bool {
+	if s.open() {
+		return false
+	}
+	if r.holdsSecret(s.entry) {
+		return true
+	}
+	holds, asked := r.secretTypes[s.of]
+	if !asked && s.of.doc != nil && r.checker.deeper(s.of.entry.Range) {
+		r.secretTypes[s.of] = false
+		holds = r.holdsSecret(s.of.schema.entry) ||
+			slices.ContainsFunc(s.of.properties.list, func(f *field) bool { return f.secret || r.holdsSecret(&f.valueSchema) })
+		r.secretTypes[s.of] = holds
+		r.checker.shallower()
+	}
+	return holds
+}
+
+func (t secretTrail) follow(v *Value, secret bool, s *valueSchema, p *Property) {
+	secret = secret || p != nil && p.Secret
+	if p == nil {
+		p = anything
+	}
+	if v.Kind == Call {
+		if secret || p.holdsSecret() || t.holdsSecret(s) {
+			v.Contains(t.reach)
+		}
+		return
+	}
+	for _, item := range v.Items {
+		t.follow(item, secret, s.inner(""), p.Item)
+	}
+	for _, entry := range v.Entries {
+		var f *field
+		if !s.open() {
+			f = s.of.properties.get(entry.Key)
+		}
+		t.follow(entry.Value, secret || f != nil && f.secret, s.inner(entry.Key), p.field(entry.Key))
+	}
+}
+
+// reach visits one part of a secret. A property that it reads from a node is followed in turn.
+func (t secretTrail) reach(part *Value) bool {
+	if part.Kind != Call || len(part.Items) == 0 || t.followed[part] {
+		return false
+	}
+	t.followed[part] = true
+	switch first := part.Items[0].Text; part.Text {
+	case "get_input":
+		if input := t.blueprint.inputs[first]; input != nil {
+			input.Secret, input.field.secret = true, true
+		}
+	case "get_property", "get_attribute":
+		owner := t.self
+		if first != "SELF" {
+			owner = t.blueprint.standard.byName[first]
+		}
+		if owner != nil && owner.of != nil {
+			if slot := owner.of.slotOf(part.Items[1].Text, false); slot >= 0 {
+				value := owner.given.get(slot)
+				if value == nil {
+					value = owner.of.fieldAt(slot).value
+				}
+				t.secretUses = append(t.secretUses, func() { value.Contains(secretTrail{t.standardReader, owner}.reach) })
+			}
+		}
+	}
+	return false
+}

@@ -1,0 +1,156 @@
+package tosca
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"stackwright/server/problem"
+)
+
+// readWorkflows checks imperative workflows, which nothing here runs.
+func (r *standardReader) readWorkflows(topology *Value) {
+	r.each(topology, "workflows", func(entry Entry) {
+		r.cannot(entry.Range, problem.Say("standard.undeployable.workflow", "name", clip(entry.Key)), problem.Say("standard.hint.remove_to_deploy"))
+		body := entry.Value
+		if !r.body(body, workflowKeys) {
+			return
+		}
+		r.readFields(&r.workflowInputs, body, "inputs", inputRole, true)
+		r.readFields(new(table[*field]), body, "outputs", resultRole, true)
+		r.under(body, "precondition", func(v *Value) { r.condition(v) })
+		r.eachItem(body, "preconditions", func(v *Value) {
+			if r.body(v, preconditionKeys) && r.mandatory(Entry{Value: v, Range: v.Range}, "target") {
+				r.templateNamed(v.Get("target"))
+			}
+		})
+		r.under(body, "implementation", func(v *Value) {
+			if r.readImplementation(v); body.Get("steps") != nil {
+				r.fail(body.entry("implementation").Range, r.say("tosca.check.exclusive", "other", "steps"), problem.Say("tosca.hint.keep_one"))
+			}
+		})
+		steps := &mapBuilder{Value: body.Get("steps")}
+		r.each(body, "steps", func(step Entry) { r.readStep(step, steps) })
+		r.workflowInputs = table[*field]{}
+	})
+}
+
+func (r *standardReader) readStep(entry Entry, steps *mapBuilder) {
+	body := entry.Value
+	if !r.body(body, stepKeys) {
+		return
+	}
+	var interfaces *table[*interfaceDef]
+	r.mandatory(entry, "target")
+	target, relationship := r.templateNamed(body.Get("target")), r.wordAt(body, "target_relationship")
+	switch {
+	case target == nil || target.of == nil || target.of.broken:
+	case relationship == nil && !target.node.Group:
+		interfaces = &target.interfaces
+	case relationship != nil && !target.requires(relationship.Text):
+		r.misspelt(relationship.Range, "standard.requirement.not_of_node", relationship.Text, target.of.requirements.names)
+	}
+	r.under(body, "filter", func(v *Value) {
+		for _, clause := range r.items(v) {
+			if r.strict() {
+				r.condition(clause)
+			}
+		}
+	})
+	r.mandatory(entry, "activities")
+	r.eachItem(body, "activities", func(v *Value) { r.readActivity(v, interfaces) })
+	for _, key := range [...]string{"on_success", "on_failure"} {
+		r.under(body, key, func(v *Value) {
+			names := []*Value{v}
+			if !v.IsScalar() {
+				names = r.items(v)
+			}
+			for _, name := range names {
+				if _, found := steps.find(name.Text); r.word(name) && !found {
+					r.misspelt(name.Range, "standard.workflow.unknown_step", name.Text, steps.keys())
+				}
+			}
+		})
+	}
+}
+
+func (t *template) requires(name string) bool {
+	return t.of.requirements.get(name) != nil || slices.ContainsFunc(t.needs, func(n *need) bool { return n.name == name })
+}
+
+// readActivity checks a called operation against the interfaces, if they are known.
+func (r *standardReader) readActivity(v *Value, interfaces *table[*interfaceDef]) {
+	if len(v.Entries) != 1 {
+		r.fail(v.Range, r.say("standard.not_single"), problem.Say("standard.hint.single"))
+		return
+	}
+	entry := v.Entries[0]
+	name, key, keys := entry.Value, "workflow", inlineKeys
+	switch entry.Key {
+	case "call_operation":
+		key, keys = "operation", callKeys
+	case "set_state", "delegate", "inline":
+	default:
+		r.misspelt(entry.Range, "tosca.unknown_key", entry.Key, []string{"call_operation", "set_state", "delegate", "inline"})
+		return
+	}
+	if name.Is(Map) && entry.Key != "set_state" {
+		r.body(name, keys)
+		r.each(name, "inputs", func(input Entry) { r.expression(input.Value) })
+		if name = name.Get(key); !r.mandatory(entry, key) {
+			return
+		}
+	}
+	switch {
+	case !r.word(name):
+	case entry.Key == "inline":
+		r.knowsWorkflow(name)
+	case entry.Key == "call_operation" && interfaces != nil:
+		dot := strings.LastIndex(name.Text, ".")
+		face := interfaces.get(r.interfaceName(interfaces, name.Text[:max(dot, 0)]))
+		if face == nil || face.operations.get(name.Text[dot+1:]) == nil {
+			r.bend(name.Range, r.say("standard.workflow.unknown_operation", "name", clip(name.Text)), problem.Say("tosca.hint.usage", "usage", "Interface.operation"))
+		}
+	}
+}
+
+func (r *standardReader) knowsWorkflow(name *Value) {
+	workflows := r.checker.table(r.main.topology().Get("workflows"))
+	if _, found := workflows.find(name.Text); !found && r.inTopology {
+		r.misspelt(name.Range, "standard.workflow.unknown", name.Text, workflows.keys())
+	}
+}
+
+func (r *standardReader) readTypeTriggers(t *typeDef, body *Value) {
+	t.triggers.detach(r, t.entry.Range)
+	r.each(body, "triggers", func(entry Entry) {
+		if t.triggers.get(entry.Key) {
+			r.bend(entry.Range, r.say("standard.refine.fixed"), noHint)
+		}
+		t.triggers.put(entry.Key, true)
+		r.readTrigger(entry)
+	})
+}
+
+// readTrigger is brief with the Simple Profile, where every version and every tool has its own events and actions.
+func (r *standardReader) readTrigger(entry Entry) {
+	body := entry.Value
+	if !r.strict() {
+		for _, written := range r.entries(body) {
+			if _, isKeyname := triggerKeys.spans[written.Key]; !isKeyname {
+				r.warn(written.Range, r.say("tosca.unknown_key", "name", clip(written.Key)), r.suggestFew(written.Key, triggerKeys.names))
+			}
+		}
+		if body.Is(Map) && cmp.Or(body.Get("event"), body.Get("event_type")) == nil {
+			r.warn(entry.Range, r.say("tosca.missing_key", "name", "event"), noHint)
+		}
+		return
+	}
+	if r.body(body, triggerKeys) {
+		r.mandatory(entry, "event")
+		r.mandatory(entry, "action")
+		r.wordAt(body, "event")
+		r.under(body, "condition", func(v *Value) { r.condition(v) })
+		r.eachItem(body, "action", func(v *Value) { r.readActivity(v, nil) })
+	}
+}
