@@ -12,6 +12,7 @@ import (
 
 func (c *Console) registerFormPreview(signedIn *echo.Group) {
 	signedIn.POST("/designer/api/form", c.previewForm)
+	signedIn.POST("/designer/api/definitions", c.sendDefinitions)
 }
 
 // previewForm renders the deploy form's inputs for a text that need not have been saved.
@@ -34,4 +35,18 @@ func (c *Console) previewForm(e echo.Context) error {
 		return err
 	}
 	return e.JSON(http.StatusOK, map[string]string{"html": html.String()})
+}
+
+// sendDefinitions answers web/src/designer/form/standard/definitions.ts.
+func (c *Console) sendDefinitions(e echo.Context) error {
+	var request postedDesign
+	if err := readDesignerJSON(e, &request); err != nil {
+		return err
+	}
+	ctx, who := asking(e)
+	definitions, err := c.services.Templates.DraftDefinitions(ctx, who, request.draft())
+	if err != nil {
+		return err
+	}
+	return e.JSON(http.StatusOK, map[string]any{"definitions": definitions})
 }

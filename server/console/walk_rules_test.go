@@ -93,6 +93,7 @@ var rules = []ruleGroup{
 		GET /designer/api/stacks?template=$template
 		POST /designer/api/analysis {"text": "a: b"}
 		POST /designer/api/arrangement {"text": "a: b"}
+		POST /designer/api/definitions {"text": "a: b"}
 		POST /designer/api/form {"text": "a: b"}
 		POST /editor/api/analysis {"files": {"main.tf": ""}}`},
 	{authors, `

@@ -1,6 +1,10 @@
 package language
 
-import "stackwright/server/tosca"
+import (
+	"maps"
+
+	"stackwright/server/tosca"
+)
 
 // Palette is what a blueprint that defines and imports its own types can be drawn from.
 type Palette struct {
@@ -23,4 +27,16 @@ func PaletteOf(template Template) *Palette {
 		palette.CatalogPrefix = &prefix
 	}
 	return &palette
+}
+
+// DefinitionsOf lists the types that a template can name and its palette lacks, by the section that defines their kind.
+func DefinitionsOf(template Template) map[string][]*tosca.NodeType {
+	b, isBlueprint := template.(blueprint)
+	if !isBlueprint {
+		return nil
+	}
+	definitions := maps.Clone(b.parsed.Definitions())
+	delete(definitions, "node_types")
+	delete(definitions, "policy_types")
+	return definitions
 }

@@ -1,1 +1,1 @@
-import"./chunks/designer-chunk-PMOAW5NJ.js";
+import"./chunks/designer-chunk-EUOQ755E.js";

@@ -1,1 +1,1 @@
-import"./chunks/editor-chunk-7OFMLEPJ.js";
+import"./chunks/editor-chunk-7XZ44MH7.js";

@@ -1,1 +1,1 @@
-import"./chunks/policy-chunk-DNBU6RF6.js";
+import"./chunks/policy-chunk-5KYRRHFT.js";

@@ -1,1 +1,1 @@
-import"./chunks/viewer-chunk-FYNABX6R.js";
+import"./chunks/viewer-chunk-62C7RIYY.js";

@@ -10,9 +10,13 @@ import { declareInput } from "../blueprint/parameters";
 import { pathOf, referenceTo } from "../blueprint/references";
 import { callTo, sectionPath, syntaxOf } from "../blueprint/syntax";
 import { accepts, dotted, propertyAt } from "../catalog";
+import { createFile } from "../files/actions";
+import { meantBy, objectionTo, usesOf } from "../files/paths";
 import { declare, inputFor } from "../form/declarations";
 import { words } from "../form/messages";
 import type { Section } from "../form/opened";
+import { editWithin } from "../form/standard/edits";
+import { words as standardWords } from "../form/standard/messages";
 import type { Session } from "../session";
 import { at, isScalar, type Path, same, type Value } from "../text/value";
 import { fieldOf } from "../troubles";
@@ -127,13 +131,28 @@ function propertyFixes({ catalog, state }: Session, problem: Problem, node: Diag
   return range ? [set(words.fix.fill(formatAddress(range.start + 1)), formatAddress(range.start + 1))] : [];
 }
 
-/** The node or policy that a problem is about. The two may share a name. */
+function standardFixes(session: Session, { code }: Problem, { path, onKey }: Place, node?: DiagramNode): Fix[] {
+  const [root, { entries }] = [session.state.source.value, session.files];
+  if (!syntaxOf(root).standard) return [];
+  if (code === "standard.undeployable.machine" && node) {
+    const address = ["attributes", "public_address"];
+    const apply: Fix["apply"] = ({ draft }) => editWithin(draft, pathOf(draft.value, node), address, "localhost");
+    return [{ title: standardWords.useLocalhost, apply }];
+  }
+  const written = at(root, path);
+  if (onKey || typeof written !== "string" || !/\.(sh|bash|py|ya?ml)$/i.test(written)) return [];
+  const file = meantBy(entries, written);
+  const lacking = !objectionTo(entries, file) && usesOf(root, entries, file).length > 0;
+  return lacking ? [{ title: words.fix.create(file), apply: () => void createFile(session, file) }] : [];
+}
+
 export function fixesFor(session: Session, problem: Problem): Fix[] {
   const place = placeOf(session, problem);
   if (!place || session.state.broken) return [];
   const node = nodeOf(session, problem);
   return [
     ...textFixes(session.state.source.value, problem, place),
+    ...standardFixes(session, problem, place, node),
     ...(node ? propertyFixes(session, problem, node) : []),
   ];
 }

@@ -133,7 +133,7 @@ function node(reading: Reading, own: Path, path: Path): FieldType[] {
 /** The definition of an input, an output, a property or an attribute. */
 function parameter({ root, definitions = {} }: Reading): FieldType[] {
   const { limits } = syntaxOf(root);
-  const types = oneOf(dataTypeNames(definitions));
+  const types = oneOf(dataTypeNames(root, definitions));
   const rules = listOf({ properties: ruleNames(root).map((name) => key(name)) });
   return [
     key("type", types),
@@ -219,7 +219,7 @@ function typeSections(reading: Reading, path: Path): FieldType[] {
   const parents: Record<string, string[]> = {
     node_types: nodeTypes,
     policy_types: typeNames(reading, true),
-    data_types: dataTypeNames(definitions),
+    data_types: dataTypeNames(reading.root, definitions),
   };
   return Object.entries(own).map(([section, more]) => {
     const from = key("derived_from", oneOf(parents[section] ?? namesIn(definitions, section)));

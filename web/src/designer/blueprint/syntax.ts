@@ -41,6 +41,8 @@ export interface Syntax {
   operations: Path;
   /** Whether an operation maps its outputs to attributes. */
   mapsOutputs?: boolean;
+  /** Whether it has types such as scalar-unit.size of its own. */
+  scalarUnits?: boolean;
   /** The key that says how many of a node there are. */
   count?: string;
   /** The key by which an import names a profile, and the one that gives its types a prefix. */
@@ -88,6 +90,7 @@ const simple: Syntax = {
   keywords: words("SELF SOURCE TARGET HOST"),
   limits: { key: "constraints", form: "list" },
   bilingual: false,
+  scalarUnits: true,
   operations: [],
   imports: { profile: "file", prefix: "namespace_prefix" },
 };
@@ -100,6 +103,7 @@ const second: Syntax = {
   body: ["service_template"],
   sigil: "$",
   count: "count",
+  scalarUnits: false,
   functions: words(
     "get_input get_property get_attribute get_artifact value node_index relationship_index available_allocation and or not xor equal greater_than greater_or_equal less_than less_or_equal valid_values matches has_suffix has_prefix contains has_entry has_key has_all_entries has_all_keys has_any_entry has_any_key length concat join token union intersection sum difference product quotient remainder round floor ceil",
   ),

@@ -22,7 +22,7 @@ const en = {
   tooMany: (most: number) => `A package has at most ${most} files.`,
   tooLarge: (megabytes: number) => `One save takes up to ${megabytes} MB of new files. Save first, or upload less.`,
   unreadable: (name: string) => `${name} could not be read. Folders cannot be uploaded: choose their files.`,
-  starter: "The operation's inputs arrive as environment variables. Export one to set an output.",
+  starter: "The operation's inputs arrive as environment variables. Export a variable to set an output.",
   undo: "Undo",
   done: "Done",
 };

@@ -51,7 +51,7 @@ function Rules({ path, of }: { path: Path; of: FieldType }) {
 export function StandardInputFields({ path, value }: { path: Path; value: Value | undefined }) {
   const session = useSession();
   const { write } = useSubject();
-  const types = dataTypeNames(useDefinitions());
+  const types = dataTypeNames(session.state.source.value, useDefinitions());
   const part = (...keys: string[]) => ({ path: [...path, ...keys], value: at(value, keys) });
   const type = at(value, ["type"]);
   const own: FieldType = primitives.includes(String(type)) ? valueType(type) : { type: "any" };

@@ -1,4 +1,4 @@
-// The types that a standard blueprint can name and the palette does not have. See server/console/designer_files.go.
+// The types that a standard blueprint can name and the palette does not have. See server/console/designer_form.go.
 import { useEffect } from "react";
 import { Store, useSlice } from "../../../canvas/store";
 import { post, RequestError } from "../../api";
@@ -6,7 +6,7 @@ import { syntaxOf } from "../../blueprint/syntax";
 import type { NodeType } from "../../catalog";
 import { useSession, useSessionState } from "../../context";
 import type { Session } from "../../session";
-import { asDict } from "../../text/value";
+import { asDict, type Value } from "../../text/value";
 
 /** By the section that would define them, such as relationship_types. */
 export type Definitions = Readonly<Record<string, readonly Partial<NodeType>[] | null | undefined>>;
@@ -25,8 +25,11 @@ export async function learnDefinitions(session: Session): Promise<void> {
   if (key === askedFor) return;
   askedFor = key;
   try {
-    const definitions = await post<Definitions>("/designer/api/definitions", { text, ...session.origin() });
-    if (key === askedFor) known.set({ definitions });
+    const { definitions } = await post<{ definitions: Definitions | null }>("/designer/api/definitions", {
+      text,
+      ...session.origin(),
+    });
+    if (definitions && key === askedFor) known.set({ definitions });
   } catch (error) {
     if (!(error instanceof RequestError)) throw error;
     askedFor = "";
@@ -51,6 +54,7 @@ export function definitionOf(definitions: Definitions, section: string, name: un
 
 export const primitives = ["string", "integer", "float", "boolean", "list", "map", "timestamp", "version"];
 
-export function dataTypeNames(definitions: Definitions): string[] {
-  return [...new Set([...primitives, ...namesIn(definitions, "data_types")])];
+export function dataTypeNames(root: Value, definitions: Definitions): string[] {
+  const units = syntaxOf(root).scalarUnits ? ["size", "time", "frequency"].map((of) => `scalar-unit.${of}`) : [];
+  return [...new Set([...primitives, ...units, ...namesIn(definitions, "data_types")])];
 }

@@ -1,1 +1,0 @@
-import{a as o,b as r,c as m}from"./designer-chunk-HDN4IB3U.js";import"./designer-chunk-5GJMA5SG.js";import"./designer-chunk-OMETPBCX.js";import"./designer-chunk-PMOAW5NJ.js";export{r as conflictsIn,o as mergeFiles,m as resolved};
