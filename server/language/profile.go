@@ -103,7 +103,7 @@ func (o Opened) ReadProfile(library Library) (Template, []model.ProfileType, pro
 			for _, entry := range cmp.Or(top[kind+"_types"], &tosca.Value{}).Entries {
 				types = append(types, model.ProfileType{
 					Kind: kind, Name: entry.Key, File: file, Line: entry.Range.Start.Line,
-					Parent: textOf(entry.Value.Get("derived_from")), Description: textOf(entry.Value.Get("description")),
+					Parent: textOf(entry.Value.Get("derived_from")), Description: problem.Text{En: textOf(entry.Value.Get("description"))},
 				})
 			}
 		}

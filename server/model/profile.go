@@ -45,9 +45,11 @@ type ProfileContents struct {
 // ProfileType is a type as a profile's file defines it.
 type ProfileType struct {
 	// Kind is one of ProfileTypeKinds.
-	Kind, Name, Parent, Description string
-	File                            string
-	Line                            int
+	Kind, Name, Parent string
+	Description        problem.Text
+	// File is empty in a built-in profile.
+	File string
+	Line int
 }
 
 // ProfileTypeKinds lists the kinds of type, each as its section's name starts.

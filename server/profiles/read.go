@@ -36,14 +36,14 @@ func (s *Service) Load(ctx context.Context, actor model.Actor, name string) (mod
 	return profileOf(row), fileOf(row), err
 }
 
-// Contents returns a profile with its types, texts and problems. A built-in one has none of those.
+// Contents returns a profile with its types, texts and problems. A built-in one has no texts.
 func (s *Service) Contents(ctx context.Context, actor model.Actor, name string) (model.ProfileContents, error) {
 	if err := auth.MustBeSignedIn(actor); err != nil {
 		return model.ProfileContents{}, err
 	}
 	for _, profile := range builtIn() {
 		if profile.Name == name {
-			return model.ProfileContents{Profile: profile}, nil
+			return model.ProfileContents{Profile: profile, Types: builtInTypes(name)}, nil
 		}
 	}
 	row, err := s.find(ctx, name)

@@ -1,6 +1,7 @@
 package profiles_test
 
 import (
+	"slices"
 	"strings"
 	"testing"
 
@@ -94,8 +95,13 @@ func TestAProfileIsReadByAllAndKeptWhileItIsImported(t *testing.T) {
 	contents, err := w.Contents(ctx, deployer, "acme.base:1.0")
 	require.NoError(t, err)
 	assert.Equal(t, []model.ProfileType{
-		{Kind: "node", Name: "Service", Parent: "Root", Description: "Something that runs", File: "types/base.yaml", Line: 7},
+		{Kind: "node", Name: "Service", Parent: "Root", Description: problem.Text{En: "Something that runs"}, File: "types/base.yaml", Line: 7},
 	}, contents.Types)
+	simple, err := w.Contents(ctx, deployer, list[1].Name)
+	require.NoError(t, err)
+	assert.True(t, slices.ContainsFunc(simple.Types, func(defined model.ProfileType) bool {
+		return defined.Name == "WebServer" && defined.Parent == "SoftwareComponent"
+	}), "%v", simple.Types)
 
 	for operation, err := range map[string]error{
 		"createProfile": errOf(w.Upload(ctx, deployer, "", yamlFile(web))), "deleteProfile": w.Delete(ctx, deployer, "acme.web:1.0"),
@@ -173,6 +179,9 @@ func TestACSARStandsAloneAndComesBackTheSame(t *testing.T) {
 
 		alone, problems := language.Read(csar, language.Library{Types: catalog.Builtin()})
 		require.False(t, problems.HasErrors(), "%v", problems)
+		for _, found := range problems {
+			assert.NotEqual(t, "tosca.package.missing", found.Message.Code, "a profile's script is read from its own folder")
+		}
 		assert.Empty(t, language.Profiles(alone))
 
 		back := w.addTemplate(t, csar.FileName, string(csar.Content))
