@@ -30,6 +30,31 @@ type DeployForm struct {
 	Stack    *model.Stack
 	Versions []model.TemplateVersion
 	Library  []model.Template
+	// With RunsScripts, an update has its StackEnvironment, and one who is no admin has the Admins to ask for trust.
+	RunsScripts      bool
+	StackEnvironment model.Environment
+	Admins           []string
+}
+
+// destinations are the environments that a template with scripts may go to.
+func (d DeployForm) destinations() []model.Environment {
+	if d.Stack != nil {
+		return []model.Environment{d.StackEnvironment}
+	}
+	return d.Environments
+}
+
+func (d DeployForm) choiceHelp(ctx context.Context, environment model.Environment) string {
+	switch summary := connectionSummary(ctx, environment); {
+	case !d.RunsScripts:
+		return summary
+	case environment.Simulated:
+		return t(ctx, "lifecycle.choice.simulated")
+	case summary == t(ctx, "console.environments.unconnected"):
+		return t(ctx, "lifecycle.choice.real")
+	default:
+		return t(ctx, "lifecycle.choice.real") + " " + summary
+	}
 }
 
 func (d DeployForm) updateURL(stack model.Stack) string {

@@ -112,6 +112,21 @@ func instanceName(nodeName, address string) string {
 	return nodeName
 }
 
+// webAddress leaves out one with a user's name, which could pass for its host.
+var webAddress = regexp.MustCompile(`^https?://[\w.:\[\]-]+([/?#][^\pC\pZ]*)?$`)
+
+func isWebAddress(text string) bool { return webAddress.MatchString(text) }
+
+// kindAt is kindOf for a resource with an address, which for a step of a node's lifecycle ends in its operation.
+func kindAt(address, resourceType, id string) string {
+	if match := stepInAddress.FindStringSubmatch(address); match != nil {
+		return match[1]
+	}
+	return kindOf(resourceType, id)
+}
+
+var stepInAddress = regexp.MustCompile(`^` + scriptOperation + `\.[\w-]+__([a-z]+(?:_[a-z]+)*)$`)
+
 // kindOf names a Kubernetes object by the kind in its id, since all of them have one resource type.
 func kindOf(resourceType, id string) string {
 	if match := kindInID.FindStringSubmatch(id); resourceType == kubernetesObject && match != nil {
@@ -129,7 +144,7 @@ var kindInID = regexp.MustCompile(`/([A-Z][^/]*)/`)
 // changedKind is kindOf for a change, which lists the kind of an object that has no id yet.
 func changedKind(change model.Change) string {
 	if change.Type == scriptOperation { // a node has several
-		return cmp.Or(change.Reason.Args["script"], change.Type)
+		return cmp.Or(change.Reason.Args["script"], kindAt(change.Address, change.Type, ""))
 	}
 	for _, attribute := range change.Attributes {
 		kind := cmp.Or(attribute.After, attribute.Before)

@@ -29,7 +29,7 @@ func eventKind(event model.Event) string {
 	if named && !routine(event) {
 		return ""
 	}
-	return cmp.Or(kind, kindOf(event.ResourceType, event.PhysicalID))
+	return cmp.Or(kind, kindAt(event.Address, event.ResourceType, event.PhysicalID))
 }
 
 // TimelineHeading opens the plain text of a stack's events.

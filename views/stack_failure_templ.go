@@ -629,7 +629,7 @@ func inFlightCard(state StackState) templ.Component {
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			templ_7745c5c3_Err = kindBeside(instanceName(change.NodeName, change.Address), kindOf(change.Type, change.ImportID)).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = kindBeside(instanceName(change.NodeName, change.Address), kindAt(change.Address, change.Type, change.ImportID)).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}

@@ -163,7 +163,7 @@ func ResourcesPanel(stackID string, can model.Abilities, page model.Page[model.R
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
-				templ_7745c5c3_Err = kindBeside(instanceName(resource.NodeName, resource.Address), kindOf(resource.Type, resource.PhysicalID)).Render(ctx, templ_7745c5c3_Buffer)
+				templ_7745c5c3_Err = kindBeside(instanceName(resource.NodeName, resource.Address), kindAt(resource.Address, resource.Type, resource.PhysicalID)).Render(ctx, templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}

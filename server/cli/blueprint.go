@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"fmt"
 	"io"
+	"slices"
 
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
@@ -90,15 +91,22 @@ func (c *compileFlags) prepare(stderr io.Writer, found source, policy language.P
 	if err != nil {
 		return nil, err
 	}
-	template, problems := found.read(c.given.library())
-	if err := printAndJudge(stderr, problems); err != nil {
-		return nil, err
+	template, warnings := found.read(c.given.library())
+	if warnings.HasErrors() {
+		return nil, printAndJudge(stderr, warnings)
 	}
 	prepared, problems := template.Prepare(language.Request{
 		Inputs: inputs, Policy: policy,
 		Stack: compile.Stack{ID: c.stackName, Name: c.stackName, Region: c.region, ProjectID: noID, DomainID: noID, UserID: noID},
 	})
-	return prepared, printAndJudge(stderr, found.locate(problems))
+	problems = found.locate(problems)
+	// What cannot be deployed was a warning, and is now an error.
+	printProblems(stderr, slices.DeleteFunc(slices.Clone(warnings), func(warning problem.Problem) bool {
+		return slices.ContainsFunc(problems, func(p problem.Problem) bool {
+			return p.Range == warning.Range && p.Message.Code == warning.Message.Code
+		})
+	}))
+	return prepared, printAndJudge(stderr, problems)
 }
 
 func printAndJudge(out io.Writer, problems problem.List) error {

@@ -52,7 +52,7 @@ func Run(ctx context.Context, args []string, stdout, stderr io.Writer) int {
 	root.AddCommand(group("key", "Access keys", keyCreateCommand()), group("admin", "Look after an installation", resetPasswordCommand(), rotateKeyCommand()))
 	root.AddCommand(backupCommand(), restoreCommand(), moveCommand())
 	root.AddCommand(templateCommands(), stackCommands(), planCommands())
-	root.AddCommand(mirrorCommand(), versionCommand())
+	root.AddCommand(mirrorCommand(), serveFolderCommand(), versionCommand())
 	root.SetArgs(append([]string{}, args...))
 	root.SetOut(stdout)
 	root.SetErr(stderr)

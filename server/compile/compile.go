@@ -19,7 +19,12 @@ type compiler struct {
 	// expansions holds the nodes that are created and have no fault.
 	expansions map[*tosca.Node]*expansion
 	incoming   map[string][]incomingLink
-	resources  int
+	// chains holds the nodes that scripts deploy. steps leads from each operation that runs to its resource,
+	// and prefixes from a relationship to the start of its steps' labels.
+	chains    map[*tosca.Node]*chain
+	steps     map[*tosca.Operation]*step
+	prefixes  map[*tosca.Relationship]string
+	resources int
 	// stopped is set past a limit, when going on would only waste time.
 	stopped bool
 }
@@ -35,7 +40,8 @@ func Compile(request Request) (*Result, problem.List) {
 		return nil, slices.Clone(undeployable)
 	}
 	c := &compiler{
-		Request: request, emitter: newEmitter(),
+		Request: request, emitter: newEmitter(request.Simulated),
+		chains: map[*tosca.Node]*chain{}, steps: map[*tosca.Operation]*step{}, prefixes: map[*tosca.Relationship]string{},
 		expansions: make(map[*tosca.Node]*expansion, len(blueprint.Nodes)),
 		stack: &tosca.Value{Kind: tosca.Map, Entries: []tosca.Entry{
 			{Key: "ClusterID", Value: tosca.Text(stack.ClusterID)},
@@ -51,6 +57,7 @@ func Compile(request Request) (*Result, problem.List) {
 		return nil, c.evaluator.Problems()
 	}
 	c.Blueprint = c.evaluator.Blueprint()
+	c.evaluator.ReadOutputsWith(c.operationOutput)
 	c.bindings = bind(c.Blueprint.Nodes, stack, request.Bindings)
 	for _, node := range c.Blueprint.Order() {
 		if c.expand(node); c.stopped {
@@ -61,12 +68,27 @@ func Compile(request Request) (*Result, problem.List) {
 	for i, output := range blueprint.Outputs {
 		outputs[i] = c.evaluator.Output(output)
 	}
-	c.evaluator.Finish(func(node *tosca.Node) tosca.Size { return c.expansions[node].size() })
+	c.evaluator.Finish(c.size)
 	problems := c.evaluator.Problems()
 	if problems.HasErrors() {
 		return nil, problems
 	}
 	return c.result(outputs), append(problems, c.unheld()...)
+}
+
+func (c *compiler) size(node *tosca.Node) tosca.Size {
+	if ch := c.chains[node]; ch != nil {
+		return ch.size()
+	}
+	return c.expansions[node].size()
+}
+
+// count holds a stack to its limit as a node's resources are added.
+func (c *compiler) count(node *tosca.Node, resources int) {
+	if c.resources += resources; c.resources > c.Blueprint.Limits.Resources {
+		c.evaluator.TooManyResources(node)
+		c.stopped = true
+	}
 }
 
 // stackOf is what a node's mapping knows of its stack. A nested one may have a cluster of its own.
@@ -86,7 +108,7 @@ func (c *compiler) attribute(node *tosca.Node, name string) *tosca.Value {
 }
 
 func (c *compiler) result(outputs []*tosca.Value) *Result {
-	result := &Result{Bindings: c.bindings, Resources: []Resource{}, Providers: []Provider{}, Details: map[string]string{}}
+	result := &Result{Bindings: c.bindings, Resources: []Resource{}, Providers: []Provider{}, Details: map[string]string{}, Given: map[string]bool{}}
 	result.Flat, result.RollsBack, result.Folded = c.Blueprint, c.evaluator.RollsBack(), map[string][]string{}
 	for _, input := range c.Blueprint.Inputs {
 		value, shown := c.evaluator.Input(input.Name), model.Value{Name: input.Name, Secret: input.Secret, Description: input.Description}
@@ -104,6 +126,13 @@ func (c *compiler) result(outputs []*tosca.Value) *Result {
 			result.Details[node.ID] = c.evaluator.Detail(node)
 			if ids := expansion.foldedInto(); ids != nil {
 				result.Folded[node.ID] = ids
+			}
+		} else if ch := c.chains[node]; ch != nil {
+			c.writeChain(document, ch, result)
+			result.Details[node.ID] = c.evaluator.Detail(node)
+		} else if node.Group {
+			for _, member := range node.Targets() {
+				result.Folded[node.ID] = append(result.Folded[node.ID], c.Blueprint.Node(member).ID)
 			}
 		}
 	}

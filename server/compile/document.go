@@ -86,11 +86,14 @@ func (c *compiler) writeNode(d *document, x *expansion, result *Result) {
 			written["lifecycle"] = lifecycle
 		}
 		d.placed = append(d.placed, placedBlock{block, written})
-		result.Resources = append(result.Resources, Resource{
-			Address: block.address(), Type: block.resourceType, Provider: c.Catalog.ProviderFor(block.part, block.resourceType).Source,
-			NodeID: x.node.ID, NodeName: x.node.Name,
-			File: x.node.File, Line: x.node.NameRange.Start.Line, Column: x.node.NameRange.Start.Column,
-		})
+		result.Resources = append(result.Resources, resourceOf(x.node, block.address(), block.resourceType, c.Catalog.ProviderFor(block.part, block.resourceType).Source))
+	}
+}
+
+func resourceOf(node *tosca.Node, address, resourceType, provider string) Resource {
+	return Resource{
+		Address: address, Type: resourceType, Provider: provider, NodeID: node.ID, NodeName: node.Name,
+		File: node.File, Line: node.NameRange.Start.Line, Column: node.NameRange.Start.Column,
 	}
 }
 
@@ -113,10 +116,7 @@ func (c *compiler) writeBlock(d *document, into bodiesByType, b *block) body {
 // dependencies lists every resource of every linked node. A reference alone would wait only for the resource
 // that it names, and not for the rest of that node, such as a server's disks.
 func (c *compiler) dependencies(needed []*tosca.Node) []string {
-	var addresses []string
-	for _, block := range c.awaited(needed) {
-		addresses = append(addresses, block.address())
-	}
+	addresses := c.awaited(needed)
 	slices.Sort(addresses)
 	return addresses
 }

@@ -1,6 +1,7 @@
 package compile
 
 import (
+	"cmp"
 	"encoding/json"
 	"fmt"
 	"strconv"
@@ -20,10 +21,12 @@ type emitter struct {
 	// owner is the label that new variables are named after. Their names say nothing about their values.
 	owner  string
 	counts map[string]int
+	// simulated says that the outputs of scripts are made up.
+	simulated bool
 }
 
-func newEmitter() *emitter {
-	return &emitter{variables: map[string]string{}, masked: map[string]bool{}, counts: map[string]int{}}
+func newEmitter(simulated bool) *emitter {
+	return &emitter{simulated: simulated, variables: map[string]string{}, masked: map[string]bool{}, counts: map[string]int{}}
 }
 
 // mask notes the secrets in a value. One that was read from a node is either no secret there, or noted there.
@@ -124,7 +127,11 @@ func (e *emitter) expression(v *tosca.Value) string {
 		return v.Canonical()
 	}
 	deferred := v.Text
-	if v.Kind == tosca.Call {
+	switch {
+	case v.Kind != tosca.Call:
+	case e.simulated && v.Contains(func(part *tosca.Value) bool { return part.Origin != nil && part.Origin.Operation != nil }):
+		deferred = e.simulatedCall(v)
+	default:
 		deferred = e.call(v)
 	}
 	if v.Secret {
@@ -180,9 +187,10 @@ var forms = map[string]string{
 	"round":            `ceil(%s - 0.5)`,
 	"floor":            `floor(%s)`,
 	"ceil":             `ceil(%s)`,
-	"to_number":        `tonumber(%s)`,
-	"to_bool":          `tobool(%s)`,
+	"to_number":        `tonumber(trimspace(%s))`,
+	"to_bool":          `tobool(lower(trimspace(%s)))`,
 	"from_json":        `jsondecode(%s)`,
+	"text":             `try(tostring(%[1]s), jsonencode(%[1]s))`,
 
 	"json":       `jsonencode(%[1]s)`,
 	"lower":      `lower(%[1]s)`,
@@ -220,6 +228,17 @@ func (e *emitter) call(v *tosca.Value) string {
 		blanks[i] = argument
 	}
 	return fmt.Sprintf(forms[v.Text], blanks...)
+}
+
+var standIns = map[tosca.Kind]string{tosca.Integer: "1", tosca.Float: "1", tosca.Boolean: "true", tosca.List: `["simulated"]`, tosca.Map: "{}"}
+
+// simulatedCall has a value to fall back on, as a made-up output is no number, no JSON and has no parts.
+func (e *emitter) simulatedCall(v *tosca.Value) string {
+	attempt := e.call(v)
+	if v.Text == "descend" {
+		attempt = "coalesce(" + attempt + ")" // fails on null
+	}
+	return "try(" + attempt + ", " + cmp.Or(standIns[v.Yields], `"simulated"`) + ")"
 }
 
 // asText follows tosca.Equal, in which 80 equals "80".

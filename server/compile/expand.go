@@ -56,14 +56,17 @@ func (c *compiler) expand(node *tosca.Node) {
 	if !c.start(node) {
 		return
 	}
+	if node.Scripted() {
+		if !node.Policy {
+			c.layChain(node)
+		}
+		return
+	}
 	properties := c.evaluator.Properties(node)
 	if properties == nil || properties.Contains(func(v *tosca.Value) bool { return v.Kind == tosca.Unknown }) {
 		return
 	}
 	binding, mapping := c.bindings[node.ID], c.Catalog.Mapping(node.TypeName)
-	if mapping == nil {
-		return
-	}
 	x := &expansion{compiler: c, node: node, label: binding.Label}
 	x.scope = catalog.Scope{
 		Catalog: c.Catalog, Mapping: mapping, Host: x, Properties: properties,
@@ -144,11 +147,7 @@ func (x *expansion) partLabel(part *catalog.Resource, key string) string {
 func (x *expansion) add(part *catalog.Resource, label string, item *tosca.Value) {
 	added := &block{part: part, resourceType: part.Type, label: label, counted: part.Counted, item: item}
 	x.blocks = append(x.blocks, added)
-	c := x.compiler
-	if c.resources += x.instances(added); c.resources > c.Blueprint.Limits.Resources {
-		c.evaluator.TooManyResources(x.node)
-		c.stopped = true
-	}
+	x.compiler.count(x.node, x.instances(added))
 }
 
 func (x *expansion) instances(b *block) int {

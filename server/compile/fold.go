@@ -185,9 +185,11 @@ func (c *compiler) needs(node *tosca.Node) []*tosca.Node {
 	var needed []*tosca.Node
 	if x := c.expansions[node]; x != nil {
 		needed = slices.Clone(x.alsoNeeds)
-		for _, link := range node.Links {
-			needed = append(needed, c.Blueprint.Node(link.Target))
-		}
+	} else if c.chains[node] == nil {
+		return nil
+	}
+	for _, link := range node.Links {
+		needed = append(needed, c.Blueprint.Node(link.Target))
 	}
 	return needed
 }
@@ -207,16 +209,24 @@ func (c *compiler) needsToRead(node *tosca.Node) []*tosca.Node {
 	return needed
 }
 
-// awaited lists the blocks of the needed nodes. One that has none, being folded, passes on its own needs.
-func (c *compiler) awaited(needed []*tosca.Node) (blocks []*block) {
-	seen := map[*expansion]bool{}
+// awaited lists the addresses at which the needed nodes are complete. One that has none, being folded or only named,
+// passes on its own needs.
+func (c *compiler) awaited(needed []*tosca.Node) (addresses []string) {
+	seen := map[*tosca.Node]bool{}
 	for queue := needed; len(queue) > 0; queue = queue[1:] {
-		if target := c.expansions[queue[0]]; target != nil && !seen[target] {
-			seen[target], blocks = true, append(blocks, target.blocks...)
-			if len(target.scope.Mapping.Resources) == 0 {
-				queue = append(queue, c.needs(target.node)...)
+		node := queue[0]
+		switch x, ch := c.expansions[node], c.chains[node]; {
+		case seen[node]:
+		case ch != nil && len(ch.steps) > 0:
+			addresses = append(addresses, ch.steps[len(ch.steps)-1].address())
+		case x != nil && len(x.scope.Mapping.Resources) > 0:
+			for _, block := range x.blocks {
+				addresses = append(addresses, block.address())
 			}
+		default:
+			queue = append(queue, c.needs(node)...)
 		}
+		seen[node] = true
 	}
-	return blocks
+	return addresses
 }

@@ -13,8 +13,8 @@ import (
 func (c *compiler) mayOutliveUsers(node *tosca.Node, mapping *catalog.Mapping) bool {
 	return !slices.ContainsFunc(mapping.Resources, func(part *catalog.Resource) bool { return !part.OutlivesUsers }) &&
 		!slices.ContainsFunc(node.Links, func(link tosca.Link) bool {
-			target := c.expansions[c.Blueprint.Node(link.Target)]
-			return target != nil && !target.outlivesUsers
+			target := c.Blueprint.Node(link.Target)
+			return c.chains[target] != nil || c.expansions[target] != nil && !c.expansions[target].outlivesUsers
 		})
 }
 
@@ -27,7 +27,7 @@ func (x *expansion) lifecycle(b *block) body {
 	// A trigger on the id ignores a parent that is updated in place, and one that is new.
 	var triggers []string
 	b.replaceWith.Contains(func(v *tosca.Value) bool {
-		if v.Is(tosca.Deferred) && strings.HasSuffix(v.Text, ".id") && !strings.HasPrefix(v.Text, "data.") && !strings.HasPrefix(v.Text, "module.") {
+		if v.Is(tosca.Deferred) && strings.HasSuffix(v.Text, ".id") && isManaged(v.Text) {
 			triggers = append(triggers, v.Text)
 		}
 		return false
@@ -36,4 +36,8 @@ func (x *expansion) lifecycle(b *block) body {
 		lifecycle["replace_triggered_by"] = slices.Compact(triggers)
 	}
 	return lifecycle
+}
+
+func isManaged(reference string) bool {
+	return !strings.HasPrefix(reference, "data.") && !strings.HasPrefix(reference, "module.")
 }

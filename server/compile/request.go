@@ -19,6 +19,8 @@ type Request struct {
 	Stack  Stack
 	// Bindings are those of the stack's latest Result, or nil for a new stack.
 	Bindings Bindings
+	// Simulated says that no script will run, so that their outputs will be made up.
+	Simulated bool
 }
 
 // Stack supplies the pseudo parameters, and where Kubernetes objects go unless they say otherwise.
@@ -64,6 +66,10 @@ type Result struct {
 	Details map[string]string `json:"-"`
 	// Folded lists, by node ID, the nodes whose resources hold one that has none of its own.
 	Folded map[string][]string `json:"-"`
+	// Given holds the IDs of the nodes that only name what exists.
+	Given map[string]bool `json:"-"`
+	// Scripts are the operations that the configuration runs or keeps, in file order of their nodes.
+	Scripts []Script `json:"-"`
 	// Flat is the blueprint with the members of its nested stacks and batches among its nodes.
 	Flat *tosca.Blueprint `json:"-"`
 	// RollsBack says that a nested stack asks for a rollback on failure.

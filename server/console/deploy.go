@@ -142,11 +142,29 @@ func (c *Console) deployForm(e echo.Context) (form views.DeployForm, err error) 
 	form.FileLimit = views.FileLimit{
 		Bytes: templates.MaxFileSize, Message: lang(e).T("console.deploy.too_large", "megabytes", strconv.Itoa(templates.MaxFileSize>>20)),
 	}
-	form.Fields, err = c.services.Stacks.Form(ctx, who, request)
+	asked, err := c.services.Stacks.DeployForm(ctx, who, request)
+	form.Fields, form.RunsScripts = asked.Fields, asked.RunsScripts
 	if refusal := problem.AsRefusal(err); refusal != nil && refusal.Problems.HasErrors() {
 		form.Problems, err = refusal.Problems, c.loadFiles(e, &form)
 	}
+	if err == nil && form.RunsScripts {
+		err = c.loadTrust(e, &form)
+	}
 	return form, err
+}
+
+// loadTrust adds what it takes to explain trust: whether the stack's environment has it, and who can give it.
+func (c *Console) loadTrust(e echo.Context, form *views.DeployForm) (err error) {
+	ctx, who := asking(e)
+	if form.Stack != nil {
+		if form.StackEnvironment, err = c.services.Environments.Get(ctx, who, form.Stack.EnvironmentID); err != nil {
+			return err
+		}
+	}
+	if !who.Admin {
+		form.Admins, err = c.services.Auth.AdminNames(ctx, who)
+	}
+	return err
 }
 
 // loadNewStack adds where a new stack can go, and the stacks that could be updated instead.

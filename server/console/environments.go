@@ -113,6 +113,9 @@ func (c *Console) saveTrust(e echo.Context) error {
 	settings := environment.Settings()
 	settings.Trusted = e.QueryParam("trusted") == "true"
 	_, err = c.services.Environments.Update(ctx, who, environment.ID, settings)
+	if err == nil && isFragment(e) { // from the deploy form
+		return e.NoContent(http.StatusNoContent)
+	}
 	return c.settled(e, "trust", err)
 }
 

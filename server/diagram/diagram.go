@@ -58,6 +58,8 @@ type Node struct {
 	File string `json:"file,omitempty"`
 	// FoldedInto lists the IDs of the nodes whose resources hold this one, which has none of its own.
 	FoldedInto []string `json:"foldedInto,omitempty"`
+	// Given marks a node that has no resource because it only names what exists, such as a machine.
+	Given bool `json:"given,omitempty"`
 	// Nested is set on a node that stands for another template.
 	Nested *Nested `json:"nested,omitempty"`
 }

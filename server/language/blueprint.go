@@ -3,6 +3,7 @@ package language
 import (
 	"bytes"
 	"encoding/json"
+	"slices"
 
 	"stackwright/server/catalog"
 	"stackwright/server/compile"
@@ -33,16 +34,17 @@ func (b blueprint) Diagram() diagram.Diagram  { return draw.Blueprint(b.parsed) 
 func (b blueprint) Prepare(request Request) (*Prepared, problem.List) {
 	compiled, problems := compile.Compile(compile.Request{
 		Blueprint: b.parsed, Catalog: b.types, Inputs: request.Inputs, Stack: request.Stack, Bindings: request.Bindings,
+		Simulated: request.Policy.Simulated,
 	})
 	if compiled == nil {
 		return nil, problems
 	}
-	if forbidden := b.forbidden(compiled.Flat.Nodes, request.Policy); len(forbidden) > 0 {
-		return nil, forbidden
+	if refused := slices.Concat(refusedScripts(compiled.Scripts, request.Policy), b.forbidden(compiled.Flat.Nodes, request.Policy)); len(refused) > 0 {
+		return nil, refused
 	}
 	drawn := draw.Blueprint(compiled.Flat)
 	for i, node := range drawn.Nodes {
-		drawn.Nodes[i].Detail, drawn.Nodes[i].FoldedInto = compiled.Details[node.ID], compiled.Folded[node.ID]
+		drawn.Nodes[i].Detail, drawn.Nodes[i].FoldedInto, drawn.Nodes[i].Given = compiled.Details[node.ID], compiled.Folded[node.ID], compiled.Given[node.ID]
 	}
 	prepared := &Prepared{
 		Bundle: bundleOf(compiled), Secrets: compiled.Secrets, Inputs: compiled.Inputs, Bindings: compiled.Bindings,

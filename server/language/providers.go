@@ -4,8 +4,14 @@ import (
 	"slices"
 
 	"stackwright/server/execution"
+	"stackwright/server/provider/script"
 	"stackwright/server/tosca"
 )
+
+// RunsScripts reports whether a template could run a script, whatever its inputs.
+func RunsScripts(template Template) bool {
+	return slices.ContainsFunc(template.Providers(), func(provider execution.Provider) bool { return provider.Source == script.Source })
+}
 
 func (t hclTemplate) Providers() (providers []execution.Provider) {
 	for _, provider := range t.Template.Providers() {
@@ -22,7 +28,7 @@ func (b blueprint) Providers() (providers []execution.Provider) {
 		if nested := node.Nested(); !seen[nested] {
 			seen[nested], nodes = true, append(nodes, nested.Nodes...)
 		}
-		for _, provider := range b.providersOf(node.TypeName) {
+		for _, provider := range b.providersOf(node) {
 			if !slices.Contains(providers, provider) {
 				providers = append(providers, provider)
 			}
@@ -31,7 +37,16 @@ func (b blueprint) Providers() (providers []execution.Provider) {
 	return providers
 }
 
-func (b blueprint) providersOf(typeName string) (providers []execution.Provider) {
+func (b blueprint) providersOf(node *tosca.Node) (providers []execution.Provider) {
+	typeName := node.TypeName
+	switch {
+	case node.RunsScripts():
+		return []execution.Provider{{Source: script.Source}}
+	case node.Scripted():
+		return nil
+	case node.Element != nil:
+		typeName = node.Element.Name
+	}
 	if mapping := b.types.Mapping(typeName); mapping != nil {
 		for _, part := range mapping.Resources {
 			if provider := b.types.ProviderFor(part, part.Type); provider != nil {

@@ -16,6 +16,9 @@ func (b blueprint) forbidden(nodes []*tosca.Node, policy Policy) (problems probl
 		allowed[engine.CanonicalSource(source)] = true
 	}
 	for _, node := range nodes {
+		if node.Scripted() {
+			continue
+		}
 		for _, part := range b.types.Mapping(node.TypeName).Resources {
 			if part.Module != nil { // addModules checks all that is in it
 				continue

@@ -56,6 +56,13 @@ type Source struct {
 	Content  []byte
 }
 
+// DeployForm is what a template asks of whoever deploys it.
+type DeployForm struct {
+	Fields []InputField
+	// RunsScripts says that a real environment must be trusted.
+	RunsScripts bool
+}
+
 // InputField is one field of the deploy form.
 type InputField struct {
 	Name string

@@ -137,6 +137,18 @@ func (m *Masker) explainScript(change *model.Change, values sides) {
 	}
 }
 
+// Operation is what to call a script's resource: by the operation that its change runs, else by the other that it has.
+func Operation(change *tfjson.Change, deleting bool) string {
+	name := func(values any, script string) string {
+		text, _ := child(child(values, script), "operation").(string)
+		return text
+	}
+	if deleting {
+		return cmp.Or(name(change.Before, "undo"), name(change.Before, "run"), script.ResourceType)
+	}
+	return cmp.Or(name(change.After, "run"), name(change.After, "undo"), script.ResourceType)
+}
+
 // scriptOf names one of an operation's scripts, if it has that one, and its host.
 func scriptOf(values, unknown, secret any, name string) (title, where string) {
 	text := func(object, field string) string {

@@ -4,17 +4,28 @@ import (
 	"context"
 
 	"stackwright/server/auth"
+	"stackwright/server/language"
 	"stackwright/server/model"
 	"stackwright/store"
 )
 
 // Form lists the fields of a deploy form. A template with errors is refused with its problems.
 func (s *Service) Form(ctx context.Context, actor model.Actor, request model.FormRequest) ([]model.InputField, error) {
+	form, err := s.DeployForm(ctx, actor, request)
+	return form.Fields, err
+}
+
+// DeployForm is Form, with what the template needs of its environment.
+func (s *Service) DeployForm(ctx context.Context, actor model.Actor, request model.FormRequest) (model.DeployForm, error) {
 	template, err := s.loadTemplate(ctx, actor, request.StackID, request.TemplateID, request.TemplateVersion)
 	if err != nil {
-		return nil, err
+		return model.DeployForm{}, err
 	}
-	fields := template.Form()
+	fields, err := s.completeFields(ctx, actor, request, template.Form())
+	return model.DeployForm{Fields: fields, RunsScripts: language.RunsScripts(template.Template)}, err
+}
+
+func (s *Service) completeFields(ctx context.Context, actor model.Actor, request model.FormRequest, fields []model.InputField) ([]model.InputField, error) {
 	for i := range fields {
 		if _, known := lookUps[fields[i].Picker]; !known {
 			fields[i].Picker = ""

@@ -5,6 +5,7 @@ import (
 	"context"
 	"maps"
 	"slices"
+	"strings"
 
 	"github.com/google/uuid"
 
@@ -91,7 +92,7 @@ func (s *Service) prepare(ctx context.Context, stack *store.Stack, target execut
 	request.Bindings = deployed.Bindings
 	ready, problems := template.Prepare(request)
 	if ready == nil {
-		return configuration{}, problem.Refuse(problem.Invalid, "stacks.inputs_refused").With(problems)
+		return configuration{}, problem.Refuse(problem.Invalid, whyRefused(problems)).With(problems)
 	}
 	drawn, err := picturesFor(ctx, s.db, stack, ready.Diagram)
 	if err != nil {
@@ -110,6 +111,19 @@ func (s *Service) prepare(ctx context.Context, stack *store.Stack, target execut
 		Written: withheld(inputs.written, ready.Inputs, ready.Secrets), Trusted: target.Environment.Trusted,
 	})
 	return made, nil
+}
+
+// whyRefused does not blame the values for what no value could mend.
+func whyRefused(problems problem.List) string {
+	for _, found := range problems {
+		switch code := found.Message.Code; {
+		case found.Hint.Code == "lifecycle.hint.trust":
+			return "lifecycle.refused_here"
+		case strings.HasPrefix(code, "standard.undeployable."), strings.HasPrefix(code, "scripts."):
+			return "lifecycle.refused"
+		}
+	}
+	return "stacks.inputs_refused"
 }
 
 func (s *Service) requestFor(stack *store.Stack, target execution.Target, typed map[string]string) language.Request {

@@ -256,7 +256,7 @@ func (r *recorder) advance(event store.Event, news engine.ResourceEvent, report 
 	}
 	r.touched[news.Address] = true
 	event.Type = string(report.status)
-	event.Message = store.Message(problem.Say(report.code, "type", r.job.kindOf(news.Address, news.Type)))
+	event.Message = store.Message(problem.Say(report.code, "type", r.job.kindOf(news)))
 	r.add(about(event, resource))
 }
 

@@ -11,7 +11,15 @@ var mostTelling = []diagram.State{diagram.Failed, diagram.Creating, diagram.Upda
 
 // markStandIns marks the nodes that have no resource of their own, but are deployed all the same.
 // A folded node follows the one that holds it, and a nested stack or a batch sums up what is in it.
+// A machine that was only named is there before the stack, and after it.
 func markStandIns(drawn diagram.Diagram, marks diagram.Marks) {
+	for _, node := range drawn.Nodes {
+		if state := marks[node.ID].State; node.Given && state == diagram.Absent {
+			marks[node.ID] = diagram.Mark{State: diagram.Ready}
+		} else if node.Given && state == diagram.Deleted {
+			marks[node.ID] = diagram.Mark{State: diagram.Keep}
+		}
+	}
 	for _, node := range drawn.Nodes {
 		if len(node.FoldedInto) > 0 && marks[node.ID].State == diagram.Absent {
 			marks[node.ID] = diagram.Mark{State: marks[node.FoldedInto[0]].State}

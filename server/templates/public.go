@@ -5,18 +5,22 @@ import (
 	"embed"
 	"errors"
 	"fmt"
+	"io/fs"
 	"strconv"
 
 	"github.com/google/uuid"
 
+	"stackwright/server/archive"
+	"stackwright/server/language"
 	"stackwright/server/problem"
 	"stackwright/store"
 )
 
-//go:embed public/*.yaml public/*.tf
+//go:embed public
 var publicFiles embed.FS
 
-// publicTemplate is a file in public/. Its ID follows from the name before the ending, so that must never change.
+// publicTemplate is a file in public/, or a folder there that is packed as NAME.csar.
+// Its ID follows from the name before the ending, so that must never change.
 type publicTemplate struct {
 	file  string
 	title problem.Text
@@ -24,6 +28,7 @@ type publicTemplate struct {
 
 // gallery lists the public templates in the order they are shown. Each file holds its own description.
 var gallery = []publicTemplate{
+	{"local-site.csar", problem.Text{En: "A site on this machine", Zh: "运行在本机的网站"}},
 	{"single-server.yaml", problem.Text{En: "A server in its own network", Zh: "独立网络中的云服务器"}},
 	{"load-balanced-web.yaml", problem.Text{En: "Load-balanced web servers", Zh: "负载均衡的 Web 服务器"}},
 	{"three-tier-mysql.yaml", problem.Text{En: "Three-tier site with MySQL", Zh: "带 MySQL 的三层网站"}},
@@ -41,6 +46,21 @@ var gallery = []publicTemplate{
 
 const publicAuthor = "Stackwright"
 
+func (t publicTemplate) content() ([]byte, error) {
+	if !archive.Is(t.file) {
+		return publicFiles.ReadFile("public/" + t.file)
+	}
+	folder, err := fs.Sub(publicFiles, "public/"+stem(t.file))
+	if err != nil {
+		return nil, err
+	}
+	files, err := archive.ReadFolder(folder)
+	if err != nil {
+		return nil, err
+	}
+	return language.WithMeta(files, "blueprint.yaml").Zip(), nil
+}
+
 // PublicID is the ID that the public template of that name has in every installation.
 func PublicID(name string) string {
 	return uuid.NewSHA1(uuid.NameSpaceURL, []byte("stackwright:public-template/"+name)).String()
@@ -50,7 +70,7 @@ func PublicID(name string) string {
 // A template whose text has changed gains a version; the versions that stacks were deployed from stay as they are.
 func (s *Service) SyncPublic(ctx context.Context) error {
 	for position, template := range gallery {
-		content, err := publicFiles.ReadFile("public/" + template.file)
+		content, err := template.content()
 		if err == nil {
 			err = s.syncPublic(ctx, position, template, content)
 		}

@@ -21,9 +21,8 @@ func TestPublicTemplatesCompileCleanInBothLanguages(t *testing.T) {
 	for _, template := range gallery {
 		t.Run(template.file, func(t *testing.T) {
 			require.NoError(t, checkName(stem(template.file)))
-			read, problems := language.Read(model.Source{
-				Format: language.FormatOf(template.file), FileName: template.file, Content: must(publicFiles.ReadFile("public/" + template.file)),
-			}, language.Library{Types: catalog.Builtin()})
+			source := must(SourceOf(model.File{Name: template.file, Content: must(template.content())}))
+			read, problems := language.Read(source, language.Library{Types: catalog.Builtin()})
 			require.Empty(t, problems)
 			texts, passwords := []problem.Text{template.title, read.Description()}, map[string]any{}
 			for _, field := range read.Form() {
@@ -41,7 +40,7 @@ func TestPublicTemplatesCompileCleanInBothLanguages(t *testing.T) {
 				require.Regexp(t, `^[ -~]+$`, text.En)
 			}
 			prepared, problems := read.Prepare(language.Request{
-				Inputs: passwords, Policy: language.Policy{AllowedProviders: execution.DefaultAllowedProviders()},
+				Inputs: passwords, Policy: language.Policy{AllowedProviders: execution.DefaultAllowedProviders(), Trusted: language.RunsScripts(read)},
 				Stack: compile.Stack{ID: "5e0e3a52-7f55-4c0b-9d0c-3f1f6a4f2b11", Name: "我的资源栈", Region: "cn-north-4"},
 			})
 			require.Empty(t, problems)
@@ -61,7 +60,7 @@ func TestALaterReleaseAddsAVersion(t *testing.T) {
 	require.NoError(t, s.SyncPublic(ctx))
 	synced := must(s.Get(ctx, author, id))
 	require.Equal(t, 2, synced.Latest.Number)
-	require.Equal(t, gallery[0].title, synced.Title)
+	require.Equal(t, gallery[1].title, synced.Title)
 	require.Equal(t, network, string(stored(t, s, id, 1)))
 	require.NoError(t, s.SyncPublic(ctx))
 	require.Equal(t, synced, must(s.Get(ctx, author, id)))

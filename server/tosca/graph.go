@@ -71,6 +71,8 @@ func cyclePath(length int, name func(int) string) string {
 type Size struct {
 	// Blocks counts resource addresses, and Instances the resources behind them. Both are 0 for a node that is left out.
 	Instances, Blocks int
+	// Pairs counts those among the node's own resources.
+	Pairs int
 }
 
 // checkSize holds the stack to its limits on resources and on dependency pairs. It gives up at the limit,
@@ -100,7 +102,7 @@ func (e *Evaluator) checkSize(size func(*Node) Size) {
 				parents = append(parents, parent)
 			}
 		}
-		index[node.Name] = int32(i)
+		index[node.Name], pairs = int32(i), pairs+sizes[i].Pairs
 		// Latest first: a parent that is already marked has brought all its own ancestors along.
 		slices.Sort(parents)
 		for _, parent := range slices.Backward(parents) {

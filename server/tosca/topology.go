@@ -54,7 +54,7 @@ type instance struct {
 	node         *Node
 	index, place int
 	capabilities []*entity
-	// borrowed are the artifacts of other nodes that this one asks for.
+	// borrowed are the artifacts, its own or other nodes', that it asks for by get_artifact.
 	borrowed []*Artifact
 	// guessed says that the count is unknown or 0 without input values. The one node then shows the faults of all.
 	guessed bool

@@ -118,12 +118,20 @@ func (e *Evaluator) mapOutputs(x *entity, def *operationDef, op *Operation) {
 				target.results = map[int][]result{}
 			}
 			target.results[slot] = append(target.results[slot], result{op, output.name, rest[1:]})
-			slices.SortStableFunc(target.results[slot], func(a, b result) int { return compareOperations(a.operation, b.operation) })
+			slices.SortStableFunc(target.results[slot], func(a, b result) int { return target.rank(a.operation) - target.rank(b.operation) })
 			op.capture(output.name)
 		}
 		w.start(path)
 		outer.restore(e)
 	}
+}
+
+// rank orders the operations that set an entity's attributes. Those of the nodes that require it come after its own.
+func (x *entity) rank(op *Operation) int {
+	if x.owner != nil && x.owner.node != op.Node {
+		return len(lifecycleSteps) + lifecycleSteps[op.Name].step
+	}
+	return lifecycleSteps[op.Name].step
 }
 
 func (op *Operation) capture(output string) {
@@ -136,7 +144,7 @@ func (op *Operation) capture(output string) {
 // What undoes a step is kept with that step, and so knows nothing of later ones.
 func (e *Evaluator) sees(op *Operation) bool {
 	if e.reader == nil || e.reader.Node != op.Node {
-		return true
+		return e.reader == nil || op.Relationship == nil || op.Relationship.Target != e.reader.Node
 	}
 	own, other := lifecycleSteps[e.reader.Name], lifecycleSteps[op.Name]
 	return other.step < own.step || other.step == own.step && own.undoes && op.Relationship == e.reader.Relationship
@@ -219,7 +227,7 @@ func (e *Evaluator) artifactPath(x *entity, rest []*Value, call *Value) *Value {
 	case len(rest) > 1 && rest[1].Text != "LOCAL_FILE":
 		e.cannot(rest[1].Range, problem.Say("standard.artifact.deploy_path", "name", clip(rest[0].Text)), problem.Say("standard.hint.copy_in_script"))
 	}
-	if e.self != nil && e.self.owner != nil && e.self.owner != x.owner && !slices.Contains(e.self.owner.borrowed, a) {
+	if e.self != nil && e.self.owner != nil && !slices.Contains(e.self.owner.borrowed, a) {
 		e.self.owner.borrowed = append(e.self.owner.borrowed, a)
 	}
 	return &Value{Kind: String, Text: cmp.Or(a.Path, a.file.Text), Range: call.Range}
@@ -233,6 +241,7 @@ func (e *Evaluator) examineInterfaces(x *entity, interfaces *table[*interfaceDef
 		}
 		outer, called := e.enterEntity(x), x.operations()
 		e.pushKey(interfaces.names[n])
+		e.uncalled = true
 		if !slices.ContainsFunc(called, func(op *Operation) bool { return op.face == face }) {
 			e.examineParameters(&face.inputs)
 		}
@@ -330,18 +339,37 @@ func (e *Evaluator) Inputs(op *Operation) *Value {
 	return inputs
 }
 
+// End is the node that an operation works on: its own, or one end of its relationship.
+func (op *Operation) End() *Node {
+	host := op.def.implementation.host.Display()
+	onTarget := strings.HasSuffix(op.Name, "configure_target") || op.Name == "add_source" || op.Name == "remove_source"
+	if op.Relationship != nil && (host == "TARGET" || host != "SOURCE" && onTarget) {
+		return op.Relationship.Target
+	}
+	return op.Node
+}
+
+// Problem is an error at the place that names an operation's script.
+func (op *Operation) Problem(message, hint problem.Message) problem.Problem {
+	r := reporter{file: op.Node.File, place: place{doc: op.Script.where.doc}}
+	found := r.placed(problem.Problem{Severity: problem.Error, Range: op.Script.file.Range, Message: message, Hint: hint})
+	found.Node = op.Node.written().Name
+	return found
+}
+
+// Scripted reports whether a node is no element of the catalog, so that only its operations, if it has any, deploy it.
+func (n *Node) Scripted() bool { return n.template != nil && n.Element == nil }
+
+// RunsScripts reports whether a deployment runs a script for the node or for one of its relationships.
+func (n *Node) RunsScripts() bool { return n.template != nil && n.template.runs }
+
 // Address returns that of the machine which an operation runs on, or null for this one.
 func (e *Evaluator) Address(op *Operation) *Value {
 	defer e.enterOperation(op).restore(e)
-	node, host, at := op.Node, op.def.implementation.host.Display(), &Value{Range: op.holder.at()}
-	onTarget := strings.HasSuffix(op.Name, "configure_target") || op.Name == "add_source" || op.Name == "remove_source"
-	switch {
-	case host == "ORCHESTRATOR":
+	if op.def.implementation.host.Display() == "ORCHESTRATOR" {
 		return &Value{}
-	case op.Relationship != nil && (host == "TARGET" || host != "SOURCE" && onTarget):
-		node = op.Relationship.Target
 	}
-	machine := e.machineOf(node.instance)
+	machine, at := e.machineOf(op.End().instance), &Value{Range: op.holder.at()}
 	address := e.addressOf(machine, at, addressNames[:]...)
 	if machine.node.Element != nil && e.Properties(machine.node) != nil && e.Count(machine.node) != 1 {
 		e.cannot(at.Range, problem.Say("standard.undeployable.instances", "name", clip(machine.name)), problem.Say("standard.hint.count"))
@@ -386,7 +414,11 @@ func (e *Evaluator) addressOf(machine *instance, call *Value, names ...string) *
 // and those of other nodes that its inputs name. A folder comes as a tar.gz.
 func (e *Evaluator) Files(op *Operation) *Value {
 	t := op.Node.template
-	all := slices.Concat([]*Artifact{op.Script}, op.def.implementation.dependencies, t.artifacts.list, op.Node.instance.borrowed)
+	// A change to the stop script must not rerun create, so one operation's script is no file of the others.
+	others := slices.DeleteFunc(slices.Clone(t.artifacts.list), func(a *Artifact) bool {
+		return slices.ContainsFunc(op.Node.Operations, func(other *Operation) bool { return other.Script == a })
+	})
+	all := slices.Concat([]*Artifact{op.Script}, op.def.implementation.dependencies, others, op.Node.instance.borrowed)
 	files := mapBuilder{Value: &Value{Kind: Map, Range: op.Node.NameRange}}
 	e.inNode(op.Node)
 	for _, a := range all {

@@ -15,6 +15,8 @@ type frame struct {
 	reader  *Operation
 	// lenient is set for what was typed into a form, where everything is text.
 	lenient bool
+	// uncalled is set inside an operation that no deployment calls.
+	uncalled bool
 }
 
 type position struct {
@@ -211,15 +213,28 @@ func (e *Evaluator) read(x *entity, slot int, call *Value) *Value {
 			v = withPath(v, mapped.keys, e.typedOutput(mapped, f, call))
 		}
 	}
+	if later := x.results[slot]; v == nil && len(later) > 0 && !e.seeking && x.properties.get(f.name) == nil {
+		v = e.typedOutput(later[0], f, call) // Inputs knows what to do with one that comes too late
+	}
 	switch {
 	case v != nil:
 		return e.fetch(v, call, func(*Value) {})
 	case !attribute || x.properties.get(f.name) != nil || e.given && !e.graph.matching:
 		return nothing(call.Range)
 	case x.owner != nil && !x.owner.template.node.Undeployable && !e.graph.matching && !e.seeking:
-		e.warn(call.Range, e.say("standard.attribute.never_set", "name", clip(f.name), "node", clip(x.owner.name)), problem.Say("standard.hint.set_attribute"))
+		report := e.cannot
+		if e.uncalled || e.muffle != nil {
+			report = e.warn
+		}
+		report(call.Range, e.say("standard.attribute.never_set", "name", clip(f.name), "node", clip(x.owner.name)), problem.Say("standard.hint.set_attribute"))
 	}
 	return unknown(call.Range)
+}
+
+// statesDuring are what a node's own operations see as its state, until it is started.
+var statesDuring = map[string]string{
+	"create": "creating", "pre_configure_source": "created", "pre_configure_target": "created", "configure": "configuring",
+	"post_configure_source": "configured", "post_configure_target": "configured", "start": "starting", "stop": "stopping", "delete": "deleting",
 }
 
 // intrinsic gives the attributes that an orchestrator fills in by itself.
@@ -229,10 +244,13 @@ func (e *Evaluator) intrinsic(x *entity, name string, call *Value) *Value {
 	case name == "tosca_name":
 		return Text(x.name)
 	case name == "tosca_id" && x.relationship != nil:
-		return Text(NodeID(x.owner.node.ID + "/" + x.name + "/" + Int(x.relationship.Index).Text))
+		return Text(NodeID(x.owner.node.ID + "/" + x.name + "/" + cmp.Or(x.relationship.Target, &Node{}).ID))
 	case name == "tosca_id":
 		return Text(x.owner.node.ID)
 	case name == "state" && x.fieldAt(x.slotOf(name, true)).doc.isNormative():
+		if e.reader != nil && e.reader.Node == x.owner.node && x.kind == nodeKind {
+			return Text(cmp.Or(statesDuring[e.reader.Name], "started"))
+		}
 		return Text("started")
 	case name == "ip_address" && x.kind == capabilityKind && x.of.isCalled("Endpoint") && len(x.results) == 0:
 		if address := e.addressOf(e.machineOf(x.owner), call, addressNames[1], addressNames[0]); !address.Is(Null) {

@@ -81,6 +81,12 @@ func CheckUser(user string) error {
 	return nil
 }
 
+// Check refuses what would keep a script from running, whatever the values of its inputs. Files are in base64.
+func Check(path string, files map[string]string, inputs, outputs []string, decode func([]byte) (string, error)) error {
+	_, err := (&script{Path: path, Files: files}).unpack(decode)
+	return cmp.Or(err, CheckNames(inputs), CheckNames(outputs))
+}
+
 func (p *provider) checkScript(s *script, value cty.Value) error {
 	if value.GetAttr("path").IsKnown() && value.GetAttr("files").IsWhollyKnown() {
 		if _, err := s.unpack(p.options.Decode); err != nil {

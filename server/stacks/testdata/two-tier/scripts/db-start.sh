@@ -1,0 +1,2 @@
+echo "db start" >>"$journal"
+export port=5432
