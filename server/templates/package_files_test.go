@@ -71,3 +71,19 @@ func TestEditingAPackageKeepsTheBytesOfWhatWasNotTouched(t *testing.T) {
 	_, err = s.Save(ctx, author, Draft{TemplateID: id, BaseVersion: 4, Text: network, Package: map[string]string{"x": storedMark + "0"}})
 	refused(t, err, "package.file_gone")
 }
+
+func TestAnUnsavedImportIsReadAndItsProblemsKeepTheirPlace(t *testing.T) {
+	s, ctx := setup(t), t.Context()
+	const version = "tosca_definitions_version: tosca_simple_yaml_1_3\n"
+	draft := Draft{
+		Text:    version + "imports: [lib/types.yaml]\ntopology_template: {node_templates: {}}\n",
+		Package: map[string]string{"lib/types.yaml": version + "relationship_types:\n  Uses: {derived_from: Nothing}\n"},
+	}
+	problems := must(s.AnalyzeDraft(ctx, author, draft)).Problems
+	last := problems[len(problems)-1]
+	require.Equal(t, []any{"tosca.unknown_type", "lib/types.yaml", 3}, []any{last.Message.Code, last.File, last.Range.Start.Line})
+
+	definitions := must(s.DraftDefinitions(ctx, author, draft))
+	require.Equal(t, "Uses", definitions["relationship_types"][0].Name)
+	require.NotContains(t, definitions, "node_types")
+}

@@ -28,6 +28,7 @@ func (s *Service) AnalyzeDraft(ctx context.Context, actor model.Actor, draft Dra
 		return Analysis{}, err
 	}
 	var failure error
+	var imported problem.List
 	file, err := s.judge(ctx, MaxFileSize, func() (language.Template, problem.List) {
 		opened, _, err := s.openPackage(ctx, base, draft)
 		if problem.AsRefusal(err) != nil {
@@ -36,12 +37,30 @@ func (s *Service) AnalyzeDraft(ctx context.Context, actor model.Actor, draft Dra
 		if failure = err; err != nil {
 			return nil, nil
 		}
-		return opened.Read(library)
+		template, problems := opened.Read(library)
+		if opened.IsStandard() {
+			problems, imported = partByFile(problems, opened)
+		}
+		return template, problems
 	})
 	if failure != nil {
 		return Analysis{}, failure
 	}
+	file.Problems = append(file.Problems, imported...)
 	return file.Analysis, err
+}
+
+// partByFile takes out the problems of a package's other files. The designer can open those, so they keep their
+// places and are not moved to the line that imports them.
+func partByFile(problems problem.List, opened language.Opened) (own, others problem.List) {
+	for _, found := range problems {
+		if _, inPackage := opened.Files[found.File]; inPackage && found.File != opened.Blueprint.File {
+			others = append(others, found)
+		} else {
+			own = append(own, found)
+		}
+	}
+	return own, others
 }
 
 // DraftSource is BlueprintSource for such a text.

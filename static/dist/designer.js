@@ -1,1 +1,1 @@
-import"./chunks/designer-chunk-EUOQ755E.js";
+import"./chunks/designer-chunk-2VIRO6LR.js";

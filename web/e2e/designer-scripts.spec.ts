@@ -11,7 +11,7 @@ topology_template:
 test("a script that is added to a node outlasts a reload, and is saved with the blueprint", async ({ page }) => {
   const designer = new DesignerPage(page);
   await designer.open();
-  await designer.editor.fill(blueprint);
+  await designer.replaceText(blueprint);
   await designer.select("web");
   await designer.form.getByRole("button", { name: "Add a script to create" }).click();
   const script = page.getByRole("textbox", { name: "Text of scripts/web-create.sh" });

@@ -24,6 +24,7 @@ import { keysAt } from "./functions";
 import { Fields } from "./groups";
 import { words } from "./messages";
 import { openDeclarations } from "./opened";
+import { words as standardWords } from "./standard/messages";
 import { Following, Leading, partKeys, Remaining } from "./standard/NodeParts";
 import { keywordsOf, pathWithin, Within } from "./standard/Within";
 import { fieldId, focusField, InBlueprint, type Subject, SubjectContext, useSubject } from "./subject";
@@ -169,7 +170,12 @@ export function NodeForm({ node }: { node: DiagramNode }) {
     edit: (change, path, value) => editProperty(change, node.id, path, value),
   };
   const fieldNames = [...(type?.properties.map(({ name }) => name) ?? []), ...Object.keys(asDict(type && properties))];
+  // The server reads a few things that the browser cannot. Empty fields would then misstate the node.
+  const unread = useSessionState(
+    (state) => state.checked && !state.broken && at(root, pathOf(root, node)) === undefined,
+  );
   useWantedField();
+  if (unread) return <p className="inspector-body">{standardWords.unread}</p>;
 
   return (
     <>

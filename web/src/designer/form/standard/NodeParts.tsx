@@ -119,7 +119,11 @@ function Capabilities({ type }: { type: NodeType }) {
       <div>
         {names.map((name) => {
           const [whole, own] = [part("capabilities", name), part("capabilities", name, "properties")];
-          const properties = offered.find((it) => it.name === name)?.properties ?? [];
+          // Unfolding a capability has already asked for its properties, so none is held back.
+          const properties = (offered.find((it) => it.name === name)?.properties ?? []).map((it) => ({
+            ...it,
+            expected: true,
+          }));
           const note = Object.entries(asDict(own.value)).map(([key, value]) =>
             isScalar(value) ? `${key}: ${value}` : key,
           );

@@ -16,7 +16,7 @@ import { typeOfNode } from "../functions";
 import { Fields } from "../groups";
 import { fieldId, useSubject } from "../subject";
 import { TextBox } from "../TextBox";
-import { long, operationNames, operationPath, scriptOf, scriptPath } from "./edits";
+import { declareAttribute, long, operationNames, operationPath, scriptOf, scriptPath } from "./edits";
 import { words } from "./messages";
 import { Fold, OtherKeys, ProblemsAt } from "./parts";
 
@@ -36,8 +36,16 @@ function Outputs({ path, value }: Part) {
   const add = (name: string) =>
     session.perform((change) => {
       if (at(value, [name]) !== undefined) throw new Refusal(say.refuse.keyTaken(name));
-      const own = typeOfNode(scope, keywords.SELF ?? "")?.attributes.find((it) => it.name === name.toLowerCase());
-      if (name) edit(change, [...path, name], ["SELF", own?.name ?? name]);
+      if (!name) return;
+      // A relationship's script most often reports to its source.
+      const [owner, node] = keywords.SELF ? ["SELF", keywords.SELF] : ["SOURCE", keywords.SOURCE ?? ""];
+      const type = typeOfNode(scope, node);
+      const known = [...(type?.attributes ?? []), ...(type?.properties ?? [])].map((it) => it.name);
+      const attribute = known.includes(name) ? name : name.toLowerCase();
+      edit(change, [...path, name], owners.includes(owner) ? [owner, attribute] : ["SELF", owner, attribute]);
+      if (type && !known.includes(attribute)) {
+        change.remark = words.declared(attribute, declareAttribute(change.draft, node, attribute));
+      }
     });
   return (
     <fieldset className="field" id={fieldId(path)} tabIndex={-1} aria-label={words.outputs}>

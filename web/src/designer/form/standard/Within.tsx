@@ -8,7 +8,7 @@ import { ownList } from "../../blueprint/requirements";
 import { useSession, useSessionState } from "../../context";
 import type { Session } from "../../session";
 import type { Path, Value } from "../../text/value";
-import { at } from "../../text/value";
+import { at, isDict } from "../../text/value";
 import type { Scope } from "../functions";
 import { type Subject, SubjectContext } from "../subject";
 import { editWithin } from "./edits";
@@ -57,6 +57,13 @@ export function Within({ node, base: given, keywords, children }: Props) {
       const before = namedBy(draft.value, owner);
       if (path[0] === "requirements") ownList(draft, owner.name);
       editWithin(draft, given ?? pathOf(draft.value, owner), path, value);
+      // Other tools want a relationship's long form to say its type, even the one that the requirement has anyway.
+      const relationship = [...pathOf(draft.value, owner), ...path.slice(0, 4)];
+      const usual = subject.type?.links.find(({ property }) => property === path[2])?.relationship;
+      const untyped = isDict(draft.get(relationship)) && draft.get([...relationship, "type"]) === undefined;
+      if (path[3] === "relationship" && path.length > 5 && value !== undefined && untyped && usual) {
+        draft.set([...relationship, "type"], usual, ["properties", "interfaces"]);
+      }
       const after = namedBy(draft.value, owner);
       const added = after.filter((name) => !before.includes(name));
       if (after.join() !== before.join()) followReferences(change, node.id, added);

@@ -1,5 +1,6 @@
 // Editing the parts of a standard node that have a short form and a long one.
-import { prune } from "../../blueprint/references";
+import { withCopied } from "../../blueprint/copies";
+import { pathOf, prune } from "../../blueprint/references";
 import { sectionPath, syntaxOf } from "../../blueprint/syntax";
 import type { Draft } from "../../text/draft";
 import { asDict, at, type Dict, isDict, type Path, type Value } from "../../text/value";
@@ -87,4 +88,24 @@ export function scriptOf(operation: Value | undefined): string | undefined {
 export function templateNamed(root: Value, relationship: Value | undefined): Path | undefined {
   const path = [...sectionPath(root, "relationship_templates"), String(long(relationship, "type").type)];
   return at(root, path) === undefined ? undefined : path;
+}
+
+/**
+ * Declares an attribute for a node, and gives the type that has it. Unless this file defines the node's type, the
+ * node gets one of its own that derives from it.
+ */
+export function declareAttribute(draft: Draft, node: string, attribute: string): string {
+  const present = String(withCopied(draft.value, node).type);
+  let type = present;
+  if (!isDict(draft.get(["node_types", present]))) {
+    const stem = `${node.charAt(0).toUpperCase()}${node.slice(1)}Node`;
+    type = stem;
+    for (let number = 2; draft.get(["node_types", type]) !== undefined; number++) type = `${stem}${number}`;
+    if (!isDict(draft.get(["node_types"]))) draft.set(["node_types"], {}, syntaxOf(draft.value).body.map(String));
+    draft.set(["node_types", type], { derived_from: present });
+    draft.set([...pathOf(draft.value, node), "type"], type);
+  }
+  const path = ["node_types", type, "attributes", attribute];
+  if (draft.get(path) === undefined) draft.set(path, { type: "string" });
+  return type;
 }

@@ -1,6 +1,7 @@
 import { inPageLanguage } from "../../../canvas/language";
 
 const en = {
+  unread: "The forms cannot read this text, as when a key is a map or a list. Edit it as text.",
   machine: "Machine",
   machineHelp:
     "Give an address to use a machine that exists: scripts of the nodes inside it run there, over SSH. With localhost they run on the machine that runs Stackwright, without SSH.",
@@ -23,6 +24,7 @@ const en = {
   sharedInputs: "Inputs of every operation",
   outputs: "Outputs",
   outputsHelp: "A shell script sets each by exporting a variable of that name. It becomes an attribute.",
+  declared: (name: string, type: string) => `Declared the attribute ${name} in the type ${type}.`,
   newOutput: "Name of a new output",
   attributeFor: (name: string) => `Attribute for ${name}`,
   ownerFor: (name: string) => `Whose attribute ${name} becomes`,
@@ -52,6 +54,7 @@ const en = {
 };
 
 const zh: typeof en = {
+  unread: "表单无法读取这份文本（例如某个键是映射或列表）。请直接编辑文本。",
   machine: "机器",
   machineHelp:
     "填写地址即可使用一台现有的机器：其中各节点的脚本通过 SSH 在那里运行。填 localhost 则直接在运行 Stackwright 的机器上运行，不经过 SSH。",
@@ -74,6 +77,7 @@ const zh: typeof en = {
   sharedInputs: "所有操作共用的输入",
   outputs: "输出",
   outputsHelp: "Shell 脚本导出同名变量即可设置输出，它会成为一个运行时属性。",
+  declared: (name, type) => `已在类型 ${type} 中声明运行时属性 ${name}。`,
   newOutput: "新输出的名称",
   attributeFor: (name) => `${name} 对应的运行时属性`,
   ownerFor: (name) => `${name} 写入谁的属性`,

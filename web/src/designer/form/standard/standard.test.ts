@@ -6,7 +6,7 @@ import { Source } from "../../text/source";
 import { at, type Path, type Value } from "../../text/value";
 import { deleteDeclared, inputFor, renameDeclared } from "../declarations";
 import { functionsFor, startCall } from "../functions";
-import { editWithin, long, operationPath, scriptOf, scriptPath } from "./edits";
+import { declareAttribute, editWithin, long, operationPath, scriptOf, scriptPath } from "./edits";
 import { addRule, removeRule, ruleNames, rulesOf } from "./limits";
 
 function edited(text: string, edit: (draft: Draft) => void): string {
@@ -120,4 +120,13 @@ test("each version offers its own functions", () => {
   const scope = { root: rootOf(versions.second), catalog: new Catalog([]), keywords: { SELF: "web" } };
   expect(startCall(scope, "$concat", { type: "string" }, "x")).toEqual({ $concat: ["x", ""] });
   expect(startCall(scope, "$get_property", { type: "string" }, "x")).toEqual({ $get_property: ["SELF", ""] });
+});
+
+test("a new attribute goes into the node's own type, which is made if need be", () => {
+  const version = `tosca_definitions_version: ${versions.simple}\n`;
+  const body = "topology_template:\n  node_templates:\n    web:\n      type: Root\n";
+  const after = edited(version + body, (draft) => ["url", "pid"].map((name) => declareAttribute(draft, "web", name)));
+  const attributes = "      url:\n        type: string\n      pid:\n        type: string\n";
+  const types = `node_types:\n  WebNode:\n    derived_from: Root\n    attributes:\n${attributes}`;
+  expect(after).toBe(version + types + body.replace("Root", "WebNode"));
 });

@@ -1,1 +1,0 @@
-import{a as r,b as m,c as p}from"./designer-chunk-LMHQIZ7I.js";import"./designer-chunk-WP54BTHQ.js";import"./designer-chunk-R6MHXGVK.js";import{d as o}from"./designer-chunk-EN54L4PZ.js";import"./designer-chunk-EUOQ755E.js";export{m as conflictsIn,r as mergeFiles,p as resolved,o as textsToCompare};

@@ -1,1 +1,0 @@
-import{a as r,b as m,c as p}from"./editor-chunk-73LNFUQL.js";import{i as o}from"./editor-chunk-UREZ5IGD.js";import"./editor-chunk-7XZ44MH7.js";export{m as conflictsIn,r as mergeFiles,p as resolved,o as textsToCompare};
