@@ -26,6 +26,7 @@ func figures() []figure {
 	return slices.Concat(
 		deployFigures,
 		compileFigures,
+		validateFigures,
 		pageFigures(),
 		viewerFigures,
 		footprintFigures,

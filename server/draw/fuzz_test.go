@@ -50,6 +50,21 @@ outputs:
   c: {type: Unheard.Of, requirements: [{dependency: {node: b}}]}
 `,
 	`{"tosca_definitions_version": "` + tosca.AOSVersion + `", "node_templates": {"n": {"type": "HuaweiCloud.VPC.VPC", "properties": {"name": "\u7f51"}}}}`,
+	standardEstate,
+	`tosca_definitions_version: tosca_2_0
+capability_types: {Slot: {properties: {room: {type: integer, default: 2}}}}
+relationship_types: {HostedOn: {}}
+data_types: {Size: {derived_from: scalar, units: {B: 1}, prefixes: {"": 1, k: 1000}, validation: {$less_than: [$value, 9 kB]}}}
+node_types:
+  Box: {properties: {size: {type: Size}}, capabilities: {slot: Slot}}
+  Thing: {requirements: [host: {capability: Slot, relationship: HostedOn}]}
+service_template:
+  inputs: {n: {type: integer, default: 2}, key: {type: string, metadata: {sensitive: true}}}
+  node_templates:
+    box: {type: Box, count: {$get_input: n}, properties: {size: {$sum: [1 kB, 5 B]}}}
+    thing: {type: Thing, count: 2, requirements: [host: {node: [box, $node_index], allocation: {room: 1}}]}
+  outputs: {sizes: {value: {$join: [$get_property: [box, ALL, size], $get_input: key]}}}
+`,
 	"\xff\xfea\x00:\x00 \x00b\x00",
 }
 

@@ -50,10 +50,7 @@ func TestStandardCorpusGetsItsVerdicts(t *testing.T) {
 			content, err := os.ReadFile(name)
 			require.NoError(t, err)
 			_, problems := tosca.Parse(filepath.Base(name), content, catalog.Builtin())
-			for _, sentence := range worded(problems) {
-				t.Log(sentence)
-			}
-			assert.Equal(t, corpusReasons[filepath.Base(name)], errorsOf(problems))
+			assert.Equal(t, corpusReasons[filepath.Base(name)], errorsOf(problems), worded(problems))
 			assert.Equal(t, filepath.Base(filepath.Dir(name)) == "invalid", problems.HasErrors())
 		})
 	}

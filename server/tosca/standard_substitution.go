@@ -18,7 +18,7 @@ type substitution struct {
 
 func (r *standardReader) readSubstitution(topology *Value) {
 	entry := topology.entry("substitution_mappings")
-	r.under(topology, entry.Key, func(body *Value) {
+	r.under(topology, "substitution_mappings", func(body *Value) {
 		if !r.filled(body) || !r.body(body, substitutionKeys) {
 			return
 		}

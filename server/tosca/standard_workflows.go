@@ -67,7 +67,7 @@ func (r *standardReader) readStep(entry Entry, steps *mapBuilder) {
 			}
 			for _, name := range names {
 				if _, found := steps.find(name.Text); r.word(name) && !found {
-					r.misspelt(name.Range, "standard.workflow.unknown_step", name.Text, steps.keys())
+					r.fail(name.Range, r.say("standard.workflow.unknown_step", "name", clip(name.Text)), r.suggest(name.Text, steps.keys, noHint))
 				}
 			}
 		})
@@ -117,7 +117,7 @@ func (r *standardReader) readActivity(v *Value, interfaces *table[*interfaceDef]
 func (r *standardReader) knowsWorkflow(name *Value) {
 	workflows := r.checker.table(r.main.topology().Get("workflows"))
 	if _, found := workflows.find(name.Text); !found && r.inTopology {
-		r.misspelt(name.Range, "standard.workflow.unknown", name.Text, workflows.keys())
+		r.fail(name.Range, r.say("standard.workflow.unknown", "name", clip(name.Text)), r.suggest(name.Text, workflows.keys, noHint))
 	}
 }
 

@@ -184,7 +184,7 @@ func (e *Evaluator) instantiate() {
 	cycles := newReporter(e.file)
 	flat.order = order(&flat, cycles)
 	for _, found := range cycles.problems {
-		e.inNode(flat.nodes[found.Node])
+		e.inNode(own.standard.byName[found.Node].node)
 		e.cannot(found.Range, found.Message, found.Hint)
 	}
 	if e.given {
