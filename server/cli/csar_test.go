@@ -66,6 +66,7 @@ func TestValidateFindsImportsAndProfiles(t *testing.T) {
 	exits(t, 0, "validate", site, "--profile", profile)
 	exits(t, 0, "validate", filepath.Dir(site), "--profile", "acme.base:1.0="+profile)
 	assert.Contains(t, exits(t, 2, "validate", site, "--profile", site).stderr, "NAME=")
+	assert.Contains(t, exits(t, 1, "validate", site, "--profile", write(t, t.TempDir(), "tabs.yaml", acmeProfile+"\tA: {}")).stderr, "tabs.yaml:7:")
 
 	broken := write(t, t.TempDir(), "broken.CSAR", string(archive.Files{
 		"TOSCA.meta": []byte("CSAR-Version: 2.0\nEntry-Definitions: defs/site.yaml\n"), "site.yaml": []byte(acmeSite),

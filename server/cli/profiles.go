@@ -24,6 +24,9 @@ func readProfiles(given []string) (givenProfiles, error) {
 		if err != nil {
 			return nil, err
 		}
+		if template, problems := found.read(new(libraryFlags).library()); template == nil {
+			return nil, problem.Refuse(problem.Invalid, "profiles.unreadable", "path", location).With(problems)
+		}
 		if !found.IsStandard() {
 			return nil, usage("--profile: %s is not in standard TOSCA", location)
 		}

@@ -89,7 +89,7 @@ var rules = []ruleGroup{
 		GET /designer/api/library
 		GET /designer/api/library/$template
 		GET /designer/api/templates/$template
-		GET /designer/api/templates/$template/file?sum=none
+		GET /designer/api/templates/$template/file?sum=none => 404
 		GET /designer/api/stacks?template=$template
 		POST /designer/api/analysis {"text": "a: b"}
 		POST /designer/api/arrangement {"text": "a: b"}

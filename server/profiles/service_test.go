@@ -1,6 +1,7 @@
 package profiles_test
 
 import (
+	"encoding/base64"
 	"slices"
 	"strings"
 	"testing"
@@ -15,6 +16,7 @@ import (
 	"stackwright/server/problem"
 	"stackwright/server/profiles"
 	"stackwright/server/templates"
+	"stackwright/server/tosca"
 	"stackwright/store"
 	"stackwright/store/storetest"
 )
@@ -190,4 +192,21 @@ func TestACSARStandsAloneAndComesBackTheSame(t *testing.T) {
 		require.NoError(t, err)
 		assert.Equal(t, csar.Content, again.Content)
 	}
+}
+
+func TestAScriptIsReadFromThePackageThatNamesIt(t *testing.T) {
+	t.Parallel()
+	library, err := newWorld(t).templates.Library(t.Context())
+	require.NoError(t, err)
+	own := archive.Files{"scripts/create.sh": []byte("echo from the blueprint")}
+	parsed, problems := tosca.ParseWithProfiles(tosca.DefaultLimits(), tosca.Source{File: "site.yaml", Path: "site.yaml", Content: []byte(site), Package: own},
+		library.Types, nil, func(name string) (tosca.Source, *problem.Refusal) {
+			profile, refusal := library.Profiles(name)
+			require.Nil(t, refusal)
+			return *profile.Blueprint, nil
+		})
+	require.Empty(t, problems)
+	evaluator := parsed.Evaluate(nil, tosca.Pseudo{}, nil)
+	create := evaluator.Blueprint().Node("site").Operation("create")
+	assert.Equal(t, base64.StdEncoding.EncodeToString(baseFiles["scripts/create.sh"]), evaluator.Files(create).Get(create.Script.Path).Text)
 }

@@ -96,7 +96,7 @@ func TestUploadsThatAreNoBlueprintsAreRefused(t *testing.T) {
 		{"a: [\nb: }", "templates.unreadable"}, {"a: \xb5\xc4", "templates.unreadable"}, {bomb, "templates.unreadable"},
 		{strings.Repeat("[", 10_000) + strings.Repeat("]", 10_000), "templates.unreadable"},
 		{"apiVersion: v1\nkind: Pod\n", "templates.not_a_blueprint"}, {"just words", "templates.not_a_blueprint"},
-		{"tosca_definitions_version: tosca_simple_yaml_1_3\n", "templates.not_a_blueprint"},
+		{"tosca_definitions_version: cloudify_dsl_1_3\n", "templates.not_a_blueprint"},
 	} {
 		refusal := refused(t, errOf(s.Upload(ctx, author, file("a.yaml", c[0]))), c[1])
 		require.Positive(t, refusal.Problems[0].Range.Start.Line, c[0])

@@ -1,3 +1,3 @@
 -- +goose Up
 -- JSON that holds no secret, or empty. The key itself is among the sealed credentials.
-ALTER TABLE environments ADD COLUMN ssh TEXT NOT NULL DEFAULT '';
+ALTER TABLE environments ADD COLUMN ssh TEXT COLLATE "C" NOT NULL DEFAULT '';
