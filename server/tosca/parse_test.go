@@ -115,7 +115,7 @@ func TestIdentities(t *testing.T) {
 node_templates:
   renamed: {type: HuaweiCloud.VPC.VPC, metadata: {Designer: {id: ` + tosca.NodeID("web") + `}}}
   web: {type: HuaweiCloud.VPC.VPC}`)
-	assert.Equal(t, []string{`renamed has the same metadata.Designer.id as "web", so a stack could not tell them apart. ` +
+	assert.Equal(t, []string{`renamed has the same id in its metadata as "web", so a stack could not tell them apart. ` +
 		`"web" takes its id from its name: rename it, or give it an id of its own.`}, worded(problems))
 	assert.NotEqual(t, blueprint.Nodes[0].ID, blueprint.Nodes[1].ID)
 }

@@ -24,6 +24,7 @@ The mapping is checked against the provider's schema. It has not run against a l
 
 The console has a page for each type at ` + "`/elements`" + `, with its properties, constraints, links, outputs and an example, in English
 and Chinese. It also covers the types of [providers that an admin adds](any-provider.md). A type's full name starts with ` + "`HuaweiCloud.`" + `.
+A blueprint in standard TOSCA has them once it imports [the catalog](tosca.md#the-catalog).
 
 | Term | Means |
 |---|---|

@@ -93,7 +93,7 @@
     a: {type: HuaweiCloud.VPC.VPC, metadata: {Designer: {id: same}}}
     b: {type: HuaweiCloud.VPC.VPC, metadata: {Designer: {id: «same»}}}
   at: b
-  error: 'b has the same metadata.Designer.id as "a", so a stack could not tell them apart. Remove the id from the node that is the copy.'
+  error: 'b has the same id in its metadata as "a", so a stack could not tell them apart. Remove the id from the node that is the copy.'
 - node: "«a»:"
   at: a
   error: "a has no type. Add one, such as `type: HuaweiCloud.VPC.VPC`."

@@ -15,7 +15,7 @@ stacksets.deployer_required: "You must be a deployer in every target environment
 stacksets.changed_meanwhile: "The stack set's template or variables have just been changed. Look at them and try again."
 stacksets.bad_action: "That is not something that a stack set can do."
 stacksets.no_template: "The stack set has no template yet. Choose one to deploy."
-stacksets.bad_file_name: "The file's name must end in .yaml, .yml, .tf, .tf.json, .csar or .zip."
+stacksets.bad_file_name: "The file's name must end in .yaml, .yml, .json, .tf, .tf.json, .csar, .zip, .tar, .tar.gz or .tgz."
 stacksets.undeclared_variables: "The template does not declare: {{.names}}."
 stacksets.repeated_variables: "Given more than once: {{.names}}."
 stacksets.not_recorded: "The stack set records no value for {{.names}}. Deploy it with one before overriding it."

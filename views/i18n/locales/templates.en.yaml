@@ -9,7 +9,7 @@ templates.file_required: "Choose a file to upload."
 templates.file_type: "{{.file}} is not a kind of file that the library takes. Upload a blueprint ending in .yaml, .yml or .json, HCL ending in .tf or .tf.json, or either in a .csar, .zip, .tar, .tar.gz or .tgz."
 templates.too_large: "The file is larger than {{.max}} MB, the limit for one template. Split it into smaller templates."
 templates.unreadable: "{{.file}} cannot be read, so it was not saved. Fix what is listed and upload it again."
-templates.not_a_blueprint: "{{.file}} is not a blueprint, so it was not saved. A blueprint has tosca_definitions_version and node_templates at its top level."
+templates.not_a_blueprint: "{{.file}} is not a blueprint, so it was not saved. A blueprint has tosca_definitions_version at its top level, naming AOS's dialect or a version of standard TOSCA."
 templates.only_version: "This is the only version of {{.name}}. Delete the template instead."
 templates.newer_version: "{{.author}} saved V{{.version}} after the V{{.base}} that you are editing. Saving yours on top leaves their changes out of the latest version."
 templates.in_use:

@@ -9,7 +9,7 @@ templates.file_required: "请选择要上传的文件。"
 templates.file_type: "模板库不支持 {{.file}} 这类文件。请上传扩展名为 .yaml、.yml 或 .json 的蓝图、扩展名为 .tf 或 .tf.json 的 HCL 模板，或包含它们的 .csar、.zip、.tar、.tar.gz、.tgz 包。"
 templates.too_large: "文件超过单个模板 {{.max}} MB 的上限。请拆分为多个较小的模板。"
 templates.unreadable: "无法读取 {{.file}}，因此未保存。请修正所列问题后重新上传。"
-templates.not_a_blueprint: "{{.file}} 不是蓝图，因此未保存。蓝图的顶层应包含 tosca_definitions_version 和 node_templates。"
+templates.not_a_blueprint: "{{.file}} 不是蓝图，因此未保存。蓝图的顶层应包含 tosca_definitions_version，指明 AOS 方言或某个标准 TOSCA 版本。"
 templates.only_version: "这是 {{.name}} 的唯一版本，请直接删除模板。"
 templates.newer_version: "您正在编辑 V{{.base}}，而 {{.author}} 已保存了 V{{.version}}。若继续保存，最新版本将不包含对方的修改。"
 templates.in_use:
