@@ -1,5 +1,5 @@
 elements.title: "Elements"
-elements.lead: "Every type that a blueprint can use, with its properties, links and outputs."
+elements.lead: "The catalog's types, with their properties, links and outputs. Standard TOSCA's own are under Profiles."
 elements.caveat: "The mapping is checked against the provider's schema. It has not run against a live account."
 elements.search: "Search types and provider resources"
 elements.not_found: "There is no such element type."

@@ -1,5 +1,5 @@
 elements.title: "元素"
-elements.lead: "蓝图可以使用的所有类型，及其属性、连线和输出。"
+elements.lead: "目录中的所有类型，及其属性、连线和输出。标准 TOSCA 自带的类型见“Profile”。"
 elements.caveat: "映射已对照 Provider 的 Schema 校验，但未在真实账号上运行过。"
 elements.search: "搜索类型和 Provider 资源"
 elements.not_found: "没有这个元素类型。"
