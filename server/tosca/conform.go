@@ -28,7 +28,7 @@ func (r *reporter) wrongType(v *Value, want Type) *Value {
 		hint = problem.Say("tosca.hint.list")
 	case want == MapType || want == ObjectType:
 		hint = problem.Say("tosca.hint.map")
-	case v.Kind == List:
+	case v.Kind == List && r.main == nil:
 		hint = problem.Say("tosca.hint.select")
 	}
 	return r.reject(v, r.say(typeFaults[want], "value", shown(v)), hint)

@@ -176,7 +176,12 @@ func (y *yamlLoader) scalar(v *Value, node *yaml.Node) {
 	tagged := node.Style&yaml.TaggedStyle != 0
 	switch {
 	case node.Style == 0, tagged && strings.Contains("!!int !!float !!bool !!null ", node.Tag+" "):
-		v.Kind = plainKind(v.Text)
+		// Infinity and NaN stay text, but TOSCA 2.0 must tell them from the same words in quotes.
+		if v.Kind = plainKind(v.Text); v.Kind == String && y.grammar == tosca20 && len(v.Text) <= len("-.inf") {
+			if _, isNumber := floatOf(v); isNumber {
+				v.special = builtinTypes["float"]
+			}
+		}
 	case tagged && node.Tag != "!!str" && (node.Tag != "!!timestamp" || y.grammar == tosca20):
 		y.unknownTag(node, v)
 	}

@@ -181,7 +181,7 @@ func (r *reporter) record(found problem.Problem) {
 
 // suggest offers the closest candidate, or else the fallback.
 func (r *reporter) suggest(name string, candidates func() []string, fallback problem.Message) problem.Message {
-	if closest := r.speller.closest(name, candidates); closest != "" {
+	if closest := r.speller.closest(name, candidates); closest != "" && closest != name {
 		return problem.Say("tosca.hint.did_you_mean", "name", closest)
 	}
 	return fallback

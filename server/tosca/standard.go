@@ -38,6 +38,8 @@ type standardReader struct {
 	lineage            []*typeDef
 	// afterTypes waits until all types are complete, and afterValues until the templates are read too.
 	afterTypes, afterValues []func()
+	// unreached waits for the rehearsal.
+	unreached []func()
 
 	// incomplete says that an import failed, and echoes that the current type has lost an ancestor.
 	incomplete, echoes     bool
@@ -92,7 +94,9 @@ func (f *family) readStandard(b *Blueprint, l *loader, root *Value) bool {
 	r.completeInputs()
 	r.identify()
 	r.describeTypes()
-	rehearse(b, l.reporter)
+	if rehearse(b, l.reporter); !l.problems.HasErrors() {
+		r.runAll(&r.unreached)
+	}
 	l.undeployable.Sort()
 	b.undeployable = l.undeployable
 	return true

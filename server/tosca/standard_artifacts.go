@@ -66,7 +66,7 @@ func (r *standardReader) readArtifact(entry Entry) *Artifact {
 		if r.body(body, artifactKeys); body.Get("type") == nil {
 			r.bend(entry.Range, r.say("tosca.missing_key", "name", "type"), noHint)
 		}
-		if a.of, a.file = r.typeNamed(artifactKind, body.Get("type")), r.wordAt(body, "file"); !r.mandatory(entry, "file") || a.file == nil {
+		if a.of, a.file = r.typeNamed(artifactKind, body.Get("type")), r.wordAt(body, "file"); !r.mandatory(entry, "file") || a.file == nil || !r.location(a.file) {
 			return nil
 		}
 		r.readArtifactDetails(a, entry)
@@ -82,6 +82,7 @@ func (r *standardReader) readArtifactDetails(a *Artifact, entry Entry) {
 	}
 	r.wordAt(body, "deploy_path")
 	r.wordAt(body, "artifact_version")
+	r.wordAt(body, "version")
 	if r.wordAt(body, "checksum_algorithm"); r.wordAt(body, "checksum") != nil {
 		r.mandatory(entry, "checksum_algorithm")
 	}

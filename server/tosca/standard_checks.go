@@ -79,11 +79,16 @@ func wholly(part *regexp.Regexp) *regexp.Regexp {
 	return part
 }
 
-func (r *standardReader) readValidation(v *Value) []*check {
+func (r *standardReader) readValidation(v *Value, subject *valueSchema) []*check {
 	r.validating = true
-	clause := r.condition(v)
+	checks := r.lower(r.asCondition(r.expression(v)))
 	r.validating = false
-	return r.lower(clause)
+	for _, c := range checks {
+		if c.clause != nil {
+			r.tryCondition(c.clause, subject)
+		}
+	}
+	return checks
 }
 
 var lengthOperators = map[string]string{"equal": "length", "greater_or_equal": "min_length", "less_or_equal": "max_length"}
@@ -100,7 +105,7 @@ func (r *standardReader) lower(clause *Value) (checks []*check) {
 			checks = append(checks, r.lower(part)...)
 		}
 		return checks
-	case len(clause.Items) != 2 || !known(clause.Items[1]):
+	case len(clause.Items) != 2 || !known(clause.Items[1]) || clause.Items[1].Is(List) && len(clause.Items[1].Items) == 0:
 	case isValue(clause.Items[0]) && clause.Text == "matches":
 		operator = "pattern"
 	case isValue(clause.Items[0]) && slices.Contains(constraintNames, clause.Text):
@@ -207,7 +212,7 @@ func (e *Evaluator) meets(v *Value, c *check) bool {
 	case "pattern":
 		return !e.affordMatch(c.pattern, v) || c.pattern.MatchString(v.Text)
 	case "length", "min_length", "max_length":
-		return operators[c.Operator].holds(c.Constraint, v)
+		return operators[c.Operator].holds(c.Constraint, countable(v))
 	case "equal", "valid_values":
 		return slices.ContainsFunc(operands, func(operand *Value) bool { return e.same(v, operand) })
 	case "in_range":

@@ -138,15 +138,32 @@ func (r *standardReader) narrowSchema(s *valueSchema, entry Entry) {
 			r.bend(body.entry("entry_schema").Range, r.say("standard.schema.misplaced", "names", "list, map"), noHint)
 		}
 	})
-	// The standard demands it, and its own examples go without.
-	if r.strict() && ownType && s.entry == nil && s.is(listBase, mapBase) {
+	switch {
+	case !r.strict() || !s.is(listBase, mapBase):
+	case !ownType:
+		r.keepWithinType(s, body)
+	case s.entry == nil && s.of.doc != nil:
+		r.mandatory(entry, "entry_schema")
+	case s.entry == nil:
+		// The standard demands it here too, and its own examples go without.
 		r.warn(entry.Range, r.say("tosca.missing_key", "name", "entry_schema"), problem.Say("standard.hint.any_entries"))
 	}
 	if !r.strict() {
 		r.eachItem(body, "constraints", func(v *Value) { r.addChecks(s, r.readConstraintClause(v)) })
 	} else {
-		r.under(body, "validation", func(v *Value) { r.addChecks(s, r.readValidation(v)) })
+		r.under(body, "validation", func(v *Value) { r.addChecks(s, r.readValidation(v, s)) })
 	}
+}
+
+// keepWithinType checks that a definition only narrows the entries of its data type, which may not be complete yet.
+func (r *standardReader) keepWithinType(s *valueSchema, body *Value) {
+	r.under(body, "entry_schema", func(v *Value) {
+		r.later(&r.afterTypes, func() {
+			if ofType := s.of.schema.entry; ofType != nil {
+				r.checkDerives(s.entry.of, ofType.of, v)
+			}
+		})
+	})
 }
 
 // readUnits reads a scalar type of 2.0.
@@ -179,6 +196,9 @@ func (r *standardReader) readUnits(t *typeDef) {
 			u.number = number
 		}
 	})
+	if prefixes := body.entry("prefixes"); prefixes.Value != nil && inherited != nil && len(inherited.prefixes.list) == 0 {
+		r.fail(prefixes.Range, r.say("standard.scalar.new_prefixes"), noHint)
+	}
 	r.readMultipliers(&u.plain, body, "units", u.number.base == integerBase)
 	r.readMultipliers(&u.prefixes, body, "prefixes", u.number.base == integerBase)
 	if r.charge(t.entry.Range.Start, len(u.plain.list)*len(u.prefixes.list), 0, 0); !r.stopped {
@@ -228,7 +248,7 @@ func (r *standardReader) checkCanonicalUnit(t *typeDef, inherited *units) {
 	case t.broken || len(u.plain.list) == 0:
 		t.broken = true
 	case !slices.Contains(u.plain.list, 1):
-		r.fail(body.entry("units").Range, r.say("standard.scalar.no_base"), noHint)
+		r.fail(cmp.Or(body.entry("units").Range, t.entry.Range), r.say("standard.scalar.no_base"), noHint)
 	case canonical != nil && u.all.position(canonical.Text) < 0:
 		r.fail(canonical.Range, r.say("standard.value.unit", "value", shown(canonical)), r.suggestFew(canonical.Text, u.all.names))
 	case canonical != nil && inherited != nil && canonical.Text != inherited.canonical:

@@ -189,8 +189,17 @@ func (r *standardReader) readCall(v *Value, entry Entry) *Value {
 	}
 	if len(arguments) < f.least || f.most != 0 && len(arguments) > max(f.most, 0) || name == "concat" && entry.Value.Kind != List ||
 		strings.HasPrefix(name, "get_") && !call.Items[0].IsScalar() && (name == "get_nodes_of_type" || call.Items[0].Kind != Call) {
+		if r.findFunction(name) != nil {
+			return r.readCustomCall(call, entry)
+		}
 		r.fail(v.Range, r.say("tosca.function.arguments", "name", clip(entry.Key)), problem.Say("tosca.hint.usage", "usage", clip(entry.Key)+": "+f.usage))
 		return unknown(v.Range)
+	}
+	if name == "and" || name == "or" {
+		// Evaluation may stop before it comes to a wrong one.
+		for i, item := range call.Items {
+			call.Items[i] = r.asCondition(item)
+		}
 	}
 	if call.Yields = f.yields; !r.namesExist(call) {
 		return unknown(v.Range)
@@ -230,10 +239,15 @@ func (r *reporter) knowsInput(b *Blueprint, name *Value) bool {
 
 // condition reads a clause that must give true or false.
 func (r *standardReader) condition(v *Value) *Value {
-	clause := r.expression(v)
+	clause := r.asCondition(r.expression(v))
+	r.tryCondition(clause, nil)
+	return clause
+}
+
+func (r *standardReader) asCondition(clause *Value) *Value {
 	if clause.Kind != Unknown && clause.Kind != Boolean && (clause.Kind != Call || clause.Yields != Null && clause.Yields != Boolean) {
-		r.fail(v.Range, r.say("standard.function.not_condition"), problem.Say("tosca.hint.usage", "usage", "{$equal: [a, b]}"))
-		return unknown(v.Range)
+		r.fail(clause.Range, r.say("standard.function.not_condition"), problem.Say("tosca.hint.usage", "usage", "{$equal: [a, b]}"))
+		return unknown(clause.Range)
 	}
 	return clause
 }
@@ -248,6 +262,11 @@ type functionSignature struct {
 	arguments []*valueSchema
 	mandatory int
 	variadic  bool
+	result    *valueSchema
+}
+
+func (r *standardReader) findFunction(name string) *functionDef {
+	return search(r, r.document(), name, func(doc *document, name string) *functionDef { return doc.functions.get(name) })
 }
 
 // readFunction reads a definition, which inside a service template may refine one from outside it.
@@ -275,10 +294,13 @@ func (r *standardReader) readFunction(f, refined *functionDef) {
 		s.mandatory = len(s.arguments)
 		r.eachItem(v, "optional_arguments", argument)
 		s.variadic = r.flagAt(v, "variadic", false)
-		r.under(v, "result", func(v *Value) { r.readSchema(v, nil, true) })
+		r.under(v, "result", func(v *Value) { s.result = r.readSchema(v, nil, true) })
 		r.under(v, "implementation", func(v *Value) { r.readImplementation(v) })
 		if position++; position > len(f.signatures) {
 			f.signatures = append(f.signatures, s)
+		} else if first := f.signatures[position-1]; s.result != nil && s.result.kindOf() != first.result.kindOf() ||
+			s.arguments != nil && !slices.EqualFunc(s.arguments, first.arguments, func(a, b *valueSchema) bool { return a.of == b.of }) {
+			r.fail(v.Range, r.say("standard.function.refined"), noHint)
 		}
 	})
 }
@@ -286,8 +308,8 @@ func (r *standardReader) readFunction(f, refined *functionDef) {
 // readCustomCall lets a function go undefined, as the standard does. No custom function can be run here.
 func (r *standardReader) readCustomCall(call *Value, entry Entry) *Value {
 	name, arguments := call.Text, call.Items
-	f := search(r, r.document(), name, func(doc *document, name string) *functionDef { return doc.functions.get(name) })
-	hint := noHint
+	custom := &Value{Kind: Call, Text: customCall, Range: call.Range, Items: append([]*Value{Text(name)}, arguments...)}
+	f, hint := r.findFunction(name), noHint
 	if f == nil {
 		names := func() []string {
 			return namesOf(builtinFunctionNames(tosca20), func(name string) string { return "$" + name })
@@ -295,13 +317,21 @@ func (r *standardReader) readCustomCall(call *Value, entry Entry) *Value {
 		hint = r.suggest(entry.Key, names, problem.Say("standard.hint.escape"))
 	} else {
 		r.later(&r.afterValues, func() {
-			if len(f.signatures) > 0 && !slices.ContainsFunc(f.signatures, func(s functionSignature) bool { return r.checker.accepts(s, arguments) }) {
+			var results []Kind
+			for _, s := range f.signatures {
+				if r.checker.charge(call.Range, 1, 0) && r.checker.accepts(s, arguments) {
+					results = append(results, s.result.kindOf())
+				}
+			}
+			if results = slices.Compact(results); len(results) == 1 {
+				custom.Yields = results[0]
+			} else if len(results) == 0 && len(f.signatures) > 0 && !r.checker.exhausted() {
 				r.fail(call.Range, r.say("tosca.function.arguments", "name", clip(entry.Key)), problem.Say("standard.hint.signatures"))
 			}
 		})
 	}
 	r.blueprint.standard.customHints[name] = hint
-	return &Value{Kind: Call, Text: customCall, Range: call.Range, Items: append([]*Value{Text(name)}, arguments...)}
+	return custom
 }
 
 func (e *Evaluator) accepts(s functionSignature, arguments []*Value) bool {

@@ -84,10 +84,14 @@ func (r *standardReader) readFields(fields *table[*field], body *Value, key stri
 // isDefinition tells a definition from the short form, which is a value alone.
 func (r *standardReader) isDefinition(body *Value, inherited *field, role fieldRole) bool {
 	switch {
+	case body.Kind == List && role == inputRole && r.strict():
+		return false
 	case body.Kind != Map:
 		return body.Kind == Null || inherited == nil && role <= inputRole && !r.echoes
 	case r.isCall(body) && (inherited != nil || role > inputRole):
 		return false
+	case inherited != nil && inherited.is(complexBase) && inherited.inner("type") != nil && body.Get("type") != nil:
+		return r.findType(dataKind, body.Get("type").Display()) != nil && role.keys().cover(body)
 	case role.keys().cover(body), inherited == nil && role <= inputRole:
 		return true
 	case inherited != nil && !inherited.open():
@@ -96,16 +100,36 @@ func (r *standardReader) isDefinition(body *Value, inherited *field, role fieldR
 	return body.Get("value") != nil || r.findType(dataKind, body.Get("type").Display()) != nil
 }
 
+// readField lets a type say again what it inherits as fixed, since that changes nothing.
 func (r *standardReader) readField(entry Entry, inherited *field, role fieldRole) *field {
+	f := r.refineField(entry, inherited, role)
+	if inherited == nil || !inherited.fixed && (inherited.mapping == nil || role != resultRole) {
+		return f
+	}
+	restated := (f.value != inherited.value || f.mapping != inherited.mapping) && f.fixed == inherited.fixed && f.of == inherited.of
+	if r.inTopology || !restated || !sameText(f.value, inherited.value) || !sameText(f.mapping, inherited.mapping) {
+		r.bend(entry.Range, r.say("standard.refine.fixed"), noHint)
+	}
+	return f
+}
+
+// sameText reports whether two values are written alike.
+func sameText(a, b *Value) bool {
+	if a == nil || b == nil {
+		return a == b
+	}
+	return a.Kind == b.Kind && a.Text == b.Text && slices.EqualFunc(a.Items, b.Items, sameText) &&
+		slices.EqualFunc(a.Entries, b.Entries, func(x, y Entry) bool { return x.Key == y.Key && sameText(x.Value, y.Value) })
+}
+
+func (r *standardReader) refineField(entry Entry, inherited *field, role fieldRole) *field {
 	f, body := &field{name: entry.Key, required: role != attributeRole && role != resultRole}, entry.Value
 	if inherited != nil {
-		if *f = *inherited; f.fixed || f.mapping != nil && role == resultRole {
-			r.bend(entry.Range, r.say("standard.refine.fixed"), noHint)
-		}
+		*f = *inherited
 	}
 	f.at, f.constant = entry.Range, nil
 	if !r.isDefinition(body, inherited, role) {
-		if role == resultRole {
+		if role == resultRole || role == inputRole && body.Kind == List && r.strict() {
 			r.setMapping(f, body)
 		} else {
 			r.setValue(f, body, r.strict() && role != attributeRole || r.document().grammar == simple13 && role == propertyRole)
@@ -157,6 +181,9 @@ func (r *standardReader) describeField(f *field, body *Value, inherited *field) 
 
 func (r *standardReader) setValue(f *field, v *Value, fixed bool) {
 	f.value, f.doc, f.fixed = r.expression(v), r.document(), fixed
+	if f.value.Contains((*Value).IsDeferred) {
+		r.tryValue(f.value, f)
+	}
 	r.later(&r.afterValues, func() {
 		if r.noteSecrets(f.value, f); f.value.Contains((*Value).IsDeferred) || f.element != nil {
 			return

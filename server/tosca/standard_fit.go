@@ -71,7 +71,11 @@ func (e *Evaluator) shaped(v *Value, s *valueSchema) *Value {
 	switch {
 	case v.Kind == Unknown:
 		if v.Yields != Null && v.Yields != want && (v.Yields != Integer || want != Float) && !e.lenient {
-			e.bend(v.Range, e.say("standard.value.input_type", "name", clip(v.Input), "type", string(typeOfKind[want])), noHint)
+			message := e.say("standard.value.input_type", "name", clip(v.Input), "type", string(typeOfKind[want]))
+			if v.Input == "" {
+				message = e.say("standard.value.result_type", "type", string(typeOfKind[want]), "other", string(typeOfKind[v.Yields]))
+			}
+			e.bend(v.Range, message, noHint)
 		}
 		return unknown(v.Range)
 	case v.IsDeferred(), v.Kind == Null && (want == Null || !e.strict() || v.Origin != nil || v.Input != "" || e.lenient):
@@ -97,14 +101,22 @@ func (e *Evaluator) shaped(v *Value, s *valueSchema) *Value {
 	if v = e.fitPrimitive(v, want); v.Is(String) && !wellFormed(v.Text, s.of) {
 		return e.reject(v, e.say("standard.value.format", "type", lastPart(s.of.name)), noHint)
 	}
+	if v.Is(String) && s.is(bytesBase) {
+		v = v.With(String, v.Text)
+		v.special = s.of
+	}
 	return v
+}
+
+func bytesOf(text string) ([]byte, error) {
+	return base64.StdEncoding.DecodeString(strings.Join(strings.Fields(text), ""))
 }
 
 func wellFormed(text string, t *typeDef) bool {
 	for ; t != nil; t = t.parent {
 		switch normative := t.doc != nil && t.doc.normative; {
 		case t.base == bytesBase:
-			_, err := base64.StdEncoding.DecodeString(strings.Join(strings.Fields(text), ""))
+			_, err := bytesOf(text)
 			return err == nil
 		case normative && t.shortName() == "json":
 			return json.Valid([]byte(text))
@@ -121,11 +133,18 @@ func wellFormed(text string, t *typeDef) bool {
 
 // fitPrimitive converts nothing in 2.0 but an integer to a float. What was typed into a form is text, whatever it means.
 func (e *Evaluator) fitPrimitive(v *Value, want Kind) *Value {
-	if _, isNumber := floatOf(v); want == Float && isNumber {
+	boundless := v.special == builtinTypes["float"]
+	if _, isNumber := floatOf(v); want == Float && isNumber && (v.Kind != String || boundless || !e.strict() || e.lenient || v.Input != "") {
 		return v
+	}
+	if boundless && !e.lenient {
+		return e.reject(v, e.say(typeFaults[typeOfKind[want]], "value", v.Text), noHint)
 	}
 	converted := v.convert(typeOfKind[want])
 	if converted == nil || v.Kind == Float && want == Integer && !e.lenient {
+		if v.Kind == Float && plainKind(v.Text) == Integer {
+			v = v.With(Float, v.Text+".0")
+		}
 		return e.wrongType(v, typeOfKind[want])
 	}
 	if _, fits := wholeOf(converted); want == Integer && !fits {
@@ -212,7 +231,7 @@ func (e *Evaluator) fitMap(v *Value, s *valueSchema) *Value {
 	for i, entry := range v.Entries {
 		e.pushKey(entry.Key)
 		key := &Value{Kind: String, Text: entry.Key, Range: entry.Range, Input: v.Input}
-		if odd := e.document().oddKeys[entry.Range]; odd.IsScalar() && e.strict() && cmp.Or(s.key, s.of.schema.key).kindOf() <= String {
+		if odd := e.document().oddKeys[entry.Range]; odd != nil && odd.Kind < List && e.strict() && cmp.Or(s.key, s.of.schema.key).kindOf() <= String {
 			e.fitPrimitive(odd, String)
 		} else if odd.IsScalar() && cmp.Or(s.key, s.of.schema.key).kindOf() > String {
 			key = odd

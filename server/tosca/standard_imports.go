@@ -1,6 +1,7 @@
 package tosca
 
 import (
+	"cmp"
 	"path"
 	"regexp"
 	"slices"
@@ -23,7 +24,7 @@ type document struct {
 	imports    []imported
 
 	types        [kindCount]table[*typeDef]
-	repositories table[bool]
+	repositories table[*Entry]
 	functions    table[*functionDef]
 	// aliases are the other names of normative types.
 	aliases   [kindCount]map[string]*typeDef
@@ -56,10 +57,10 @@ func (r *standardReader) readFile(doc *document, repeats []repeat) {
 	}
 	r.wordAt(root, "namespace")
 	r.each(root, "repositories", func(entry Entry) {
-		if doc.repositories.put(entry.Key, true); entry.Value.IsScalar() {
-			r.word(entry.Value)
+		if doc.repositories.put(entry.Key, &entry); entry.Value.IsScalar() {
+			r.location(entry.Value)
 		} else if r.body(entry.Value, repositoryKeys) && r.mandatory(entry, "url") {
-			r.wordAt(entry.Value, "url")
+			r.under(entry.Value, "url", func(v *Value) { r.location(v) })
 		}
 	})
 	r.declareTypes(doc)
@@ -76,6 +77,7 @@ func (r *standardReader) readImport(doc *document, item *Value) {
 		item = item.Entries[0].Value
 	}
 	var file, profile, prefix, repository *Value
+	reported := len(r.problems)
 	switch {
 	case !item.Is(Map):
 		if !r.word(item) {
@@ -93,6 +95,7 @@ func (r *standardReader) readImport(doc *document, item *Value) {
 	}
 	var found *document
 	switch {
+	case file == nil && profile == nil && r.problems[reported:].HasErrors():
 	case (file == nil) == (profile == nil) || profile != nil && repository != nil:
 		usage := map[bool]string{true: "- url: types.yaml", false: "- file: types.yaml"}[r.strict()]
 		r.fail(item.Range, problem.Say("standard.import.shape"), problem.Say("tosca.hint.usage", "usage", usage))
@@ -115,8 +118,10 @@ func (r *standardReader) readImport(doc *document, item *Value) {
 }
 
 func (r *standardReader) knowsRepository(name *Value) bool {
-	known := slices.ContainsFunc(r.documents, func(doc *document) bool { return doc.repositories.get(name.Text[strings.LastIndex(name.Text, ":")+1:]) })
-	if known = known || r.document().repositories.get(name.Text); !known {
+	own := func(doc *document, name string) *Entry { return doc.repositories.get(name) }
+	known := search(r, r.document(), name.Text, own) != nil ||
+		!r.strict() && slices.ContainsFunc(r.documents, func(doc *document) bool { return own(doc, name.Text[strings.LastIndex(name.Text, ":")+1:]) != nil })
+	if !known {
 		r.misspelt(name.Range, "standard.unknown_repository", name.Text, r.document().repositories.names)
 	}
 	return known
@@ -261,15 +266,25 @@ func (r *standardReader) checkNamesAreUnique() {
 		doc *document
 		at  problem.Range
 	}
-	owners := map[[2]string]definition{}
-	for _, space := range r.visible {
+	owners, addresses, spaces := map[[2]string]definition{}, map[string]string{}, slices.Clone(r.visible)
+	for _, space := range r.main.imports {
+		// One file may be imported into several namespaces.
+		if r.prefixes[space.doc] != space.prefix {
+			r.charge(r.main.root.Range.Start, space.doc.size(), 0, 0)
+			spaces = append(spaces, space)
+		}
+	}
+	for _, space := range spaces {
+		if r.stopped {
+			return
+		}
 		if space.doc.normative && r.main.grammar < tosca20 {
 			continue
 		}
 		claim := func(section, name string, at problem.Range) {
 			key, own := [2]string{section, space.prefix + name}, definition{space.doc, at}
 			other, taken := owners[key]
-			if !taken {
+			if !taken || other.doc == space.doc {
 				owners[key] = own
 				return
 			}
@@ -287,5 +302,22 @@ func (r *standardReader) checkNamesAreUnique() {
 		for _, function := range space.doc.functions.list {
 			claim("functions", function.entry.Key, function.entry.Range)
 		}
+		for _, repository := range space.doc.repositories.list {
+			// Files that agree on a repository's address leave no doubt.
+			address := cmp.Or(repository.Value.Get("url"), repository.Value).Text
+			if name := space.prefix + repository.Key; addresses[name] != address && r.main.grammar == tosca20 {
+				addresses[name] = address
+				claim("repositories", repository.Key, repository.Range)
+			}
+		}
 	}
+}
+
+// size counts the names that a document defines.
+func (doc *document) size() int {
+	count := len(doc.functions.list) + len(doc.repositories.list)
+	for _, types := range doc.types {
+		count += len(types.list)
+	}
+	return count
 }

@@ -80,7 +80,8 @@ func (r *standardReader) retypeInterface(inherited *interfaceDef, name *Value) *
 		from = inherited.of
 	}
 	to := r.narrowed(interfaceKind, name, from)
-	if to == from {
+	// Only a type that can have no interfaces, and is reported for it, is read before interface types are complete.
+	if to == from || to.face == nil {
 		return inherited
 	}
 	face := *to.face
@@ -164,6 +165,9 @@ func (r *standardReader) readOperation(all *table[*operationDef], entry Entry, s
 func (r *standardReader) readParameters(inputs *table[*field], body *Value, site interfaceSite) {
 	if site != inTemplate {
 		r.readFields(inputs, body, "inputs", parameterRole, true)
+		if site == inInterfaceType && r.strict() {
+			r.refuseQueries(inputs, body.Get("inputs").keys())
+		}
 		return
 	}
 	if written := body.entry("inputs"); written.Value != nil {
@@ -186,6 +190,20 @@ func (r *standardReader) readParameters(inputs *table[*field], body *Value, site
 		f.assigned = true
 		inputs.put(entry.Key, f)
 	})
+}
+
+// refuseQueries finds fixed inputs that read a property or an attribute, of which an interface type knows none.
+func (r *standardReader) refuseQueries(inputs *table[*field], names []string) {
+	for _, name := range names {
+		if f := inputs.get(name); f != nil && f.fixed {
+			f.value.Contains(func(part *Value) bool {
+				if part.Is(Call) && (part.Text == "get_property" || part.Text == "get_attribute") {
+					r.fail(part.Range, r.say("standard.operation.in_type", "name", "$"+part.Text), noHint)
+				}
+				return false
+			})
+		}
+	}
 }
 
 func (r *standardReader) readImplementation(v *Value) *implementation {

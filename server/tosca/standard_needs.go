@@ -147,6 +147,8 @@ func (r *standardReader) readNeed(t *template, of *typeDef, entry Entry) {
 	}
 	if n.relationshipType = n.relation.of; n.target != nil && n.target.of != nil {
 		r.checkTarget(n)
+	} else if n.target == nil && n.link == nil && r.strict() {
+		r.checkWanted(n, target != nil || body.Get("capability") != nil)
 	}
 	n.sign(body.Get("allocation"))
 	t.needs = append(t.needs, n)
@@ -287,31 +289,55 @@ func (w wanted) offeredBy(t *typeDef) (offers []*capabilityDef, why mismatch) {
 // checkTarget looks at a target that is named. In the Simple Profile one that does not fit is linked all the same.
 func (r *standardReader) checkTarget(n *need) {
 	of, name := n.target.of, clip(n.target.node.Name)
-	wrong := func() problem.Message {
-		return r.say("tosca.link.wrong_target", "name", name, "type", clip(r.spelling(of)))
-	}
 	if n.link != nil {
 		if n.offers = []*capabilityDef{nil}; of.element == nil || !n.link.Suggested && !slices.Contains(n.link.Targets, of.element.Name) {
-			r.fail(n.targetAt, wrong(), problem.Say("tosca.hint.targets", "names", strings.Join(n.link.Targets, ", ")))
+			r.fail(n.targetAt, r.wrongTarget(name, of), problem.Say("tosca.hint.targets", "names", strings.Join(n.link.Targets, ", ")))
 		}
 		return
 	}
 	var why mismatch
 	r.charge(n.targetAt.Start, len(of.capabilities.list)/8, 0, 0)
-	switch n.offers, why = n.offeredBy(of); why {
-	case matching:
+	if n.offers, why = n.offeredBy(of); why == matching {
 		r.checkAllocation(n)
 		return
+	}
+	r.reportMismatch(n, name, of, why)
+	n.offers = []*capabilityDef{of.capabilities.get(n.named)}
+}
+
+// checkWanted finds a need with no named target that no node of any known type could fulfil.
+func (r *standardReader) checkWanted(n *need, narrowed bool) {
+	offers := func(t *typeDef) bool { _, why := n.offeredBy(t); return why == matching }
+	if narrowed && n.nodeType != nil && !r.someType(n.nodeType, n.targetAt, offers) {
+		_, why := n.offeredBy(n.nodeType)
+		r.reportMismatch(n, clip(r.spelling(n.nodeType)), n.nodeType, why)
+	}
+	if n.allocation == nil || n.capabilityType == nil {
+		return
+	}
+	for _, entry := range n.allocation.Entries {
+		if !r.someType(n.capabilityType, entry.Range, func(t *typeDef) bool { return t.properties.get(entry.Key).allocatable() }) {
+			r.cannotAllocate(entry, &n.capabilityType.properties)
+		}
+	}
+}
+
+func (r *standardReader) wrongTarget(name string, of *typeDef) problem.Message {
+	return r.say("tosca.link.wrong_target", "name", name, "type", clip(r.spelling(of)))
+}
+
+func (r *standardReader) reportMismatch(n *need, name string, of *typeDef, why mismatch) {
+	switch why {
 	case wrongNode:
 		types := []*typeDef{n.nodeType}
 		if of.isA(n.nodeType) {
 			types = n.relationshipType.targets
 		}
-		r.bend(n.targetAt, wrong(), problem.Say("tosca.hint.targets", "names", r.listed(types)))
+		r.bend(n.targetAt, r.wrongTarget(name, of), problem.Say("tosca.hint.targets", "names", r.listed(types)))
 	case noCapability:
 		capability := n.named
-		if n.capabilityType != nil {
-			capability = strings.TrimSpace(capability + " " + r.spelling(n.capabilityType))
+		if n.capabilityType != nil && (capability == "" || of.capabilities.get(capability) != nil) {
+			capability = strings.TrimPrefix(capability+": "+r.spelling(n.capabilityType), ": ")
 		}
 		r.bend(n.targetAt, r.say("standard.requirement.no_capability", "name", name, "capability", clip(capability)), noHint)
 	case wrongSource:
@@ -319,7 +345,6 @@ func (r *standardReader) checkTarget(n *need) {
 	case wrongRelationship:
 		r.bend(n.targetAt, r.say("standard.requirement.not_related", "name", name, "type", clip(r.spelling(cmp.Or(n.relationshipType, n.source)))), noHint)
 	}
-	n.offers = []*capabilityDef{of.capabilities.get(n.named)}
 }
 
 func (r *standardReader) checkAllocation(n *need) {
@@ -328,18 +353,24 @@ func (r *standardReader) checkAllocation(n *need) {
 	}
 	for _, entry := range n.allocation.Entries {
 		if !slices.ContainsFunc(n.offers, func(c *capabilityDef) bool { return c.allocates(entry.Key) }) {
-			r.misspelt(entry.Range, "standard.requirement.allocation", entry.Key, n.offers[0].properties.names)
+			r.cannotAllocate(entry, &n.offers[0].properties)
 		}
 	}
 }
 
-func (c *capabilityDef) allocates(property string) bool {
-	if c == nil {
-		return false
+func (r *standardReader) cannotAllocate(entry Entry, properties *table[*field]) {
+	r.charge(entry.Range.Start, len(properties.list)/8, 0, 0)
+	if !r.stopped {
+		names := slices.DeleteFunc(slices.Clone(properties.names), func(name string) bool { return !properties.get(name).allocatable() })
+		r.misspelt(entry.Range, "standard.requirement.allocation", entry.Key, names)
 	}
-	f := c.properties.get(property)
-	return f != nil && f.is(integerBase, floatBase, scalarBase)
 }
+
+func (c *capabilityDef) allocates(property string) bool {
+	return c != nil && c.properties.get(property).allocatable()
+}
+
+func (f *field) allocatable() bool { return f != nil && f.is(integerBase, floatBase, scalarBase) }
 
 // addImplicitNeeds stands in for each mandatory requirement that a node does not assign.
 func (r *standardReader) addImplicitNeeds(t *template) {

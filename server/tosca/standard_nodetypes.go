@@ -50,24 +50,34 @@ func (r *standardReader) readCapabilityDefinitions(t *typeDef, body *Value) {
 			}
 		}
 		if to := r.narrowed(capabilityKind, name, c.of); to != c.of {
+			from := cmp.Or(c.of, unknownType)
 			c.features, c.of = r.retype(c.features, c.of, to, entry.Range), to
-			c.sources, c.relationshipTypes = either(c.sources, to.sources), either(c.relationshipTypes, to.relationshipTypes)
+			c.sources = keptOr(c.sources, from.sources, to.sources)
+			c.relationshipTypes = keptOr(c.relationshipTypes, from.relationshipTypes, to.relationshipTypes)
 		}
 		echoes := r.echoes
 		r.echoes = c.of == nil || c.of.broken
 		r.refineFeatures(&c.features, v, false)
 		r.echoes = echoes
+		// In 2.0 these lists narrow those of the capability's type, and not those of the parent's definition.
+		if c.of != nil && v.Get("valid_source_node_types") != nil {
+			c.sources = c.of.sources
+		}
+		if c.of != nil && v.Get("valid_relationship_types") != nil {
+			c.relationshipTypes = c.of.relationshipTypes
+		}
 		r.restrictCapability(&c.allowed, v)
 		c.most = r.capabilityOccurrences(v, c.most)
 		t.capabilities.put(entry.Key, c)
 	})
 }
 
-func either(first, second []*typeDef) []*typeDef {
-	if len(first) > 0 {
-		return first
+// keptOr is a definition's own list, or that of its new type if it only had its old type's.
+func keptOr(own, ofOld, ofNew []*typeDef) []*typeDef {
+	if slices.Equal(own, ofOld) {
+		return ofNew
 	}
-	return second
+	return own
 }
 
 func (r *standardReader) capabilityOccurrences(body *Value, most int) int {
@@ -180,9 +190,13 @@ func (r *standardReader) checkRequirementDefinition(d *requirementDef, entry Ent
 	if d.capability == nil || !r.strict() {
 		return
 	}
-	if d.node != nil && !d.node.broken && !slices.ContainsFunc(d.node.capabilities.list, func(c *capabilityDef) bool { return c.of == nil || c.of.isA(d.capability) }) {
+	offers := func(t *typeDef) bool {
+		return slices.ContainsFunc(t.capabilities.list, func(c *capabilityDef) bool { return c.of == nil || c.of.isA(d.capability) })
+	}
+	if d.node != nil && !d.node.broken && !offers(d.node) {
 		message := r.say("standard.requirement.no_capability", "name", clip(r.spelling(d.node)), "capability", clip(r.spelling(d.capability)))
-		r.warn(at, message, noHint)
+		// An abstract type may leave the capability to those that derive from it.
+		r.add(problem.Problem{Severity: severity(r.someType(d.node, at, offers)), Range: at, Message: message})
 	}
 	if valid := cmp.Or(d.relationship, &typeDef{}).capabilityTypes; !d.capability.isAmong(valid) &&
 		!slices.ContainsFunc(valid, func(t *typeDef) bool { return t.isA(d.capability) }) {

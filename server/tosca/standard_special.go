@@ -161,7 +161,7 @@ func floatOf(v *Value) (float64, bool) {
 // measure is the special type in which values are compared or added. Literals have none, and get that of their unit.
 func (e *Evaluator) measure(values ...*Value) *typeDef {
 	for _, v := range values {
-		if v.special != nil {
+		if t := v.special; t != nil && (t.units != nil || t.base == versionBase || t.base == timestampBase) {
 			return v.special
 		}
 	}

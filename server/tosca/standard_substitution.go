@@ -3,6 +3,7 @@ package tosca
 import (
 	"cmp"
 	"slices"
+	"strings"
 
 	"stackwright/server/problem"
 )
@@ -14,6 +15,8 @@ type substitution struct {
 	inputs map[string]bool
 	// mappings and mandatory count, for each requirement, all its mappings and those onto mandatory requirements.
 	mappings, mandatory map[*requirementDef]int
+	// exhausted are the requirements of which a mapping has taken all that were left.
+	exhausted map[*requirementDef]bool
 }
 
 func (r *standardReader) readSubstitution(topology *Value) {
@@ -24,7 +27,10 @@ func (r *standardReader) readSubstitution(topology *Value) {
 		}
 		r.cannot(entry.Range, problem.Say("standard.undeployable.substitution"), problem.Say("standard.hint.remove_to_deploy"))
 		r.mandatory(entry, "node_type")
-		s := substitution{r, r.typeNamed(nodeKind, body.Get("node_type")), map[string]bool{}, map[*requirementDef]int{}, map[*requirementDef]int{}}
+		s := substitution{
+			standardReader: r, of: r.typeNamed(nodeKind, body.Get("node_type")), inputs: map[string]bool{},
+			mappings: map[*requirementDef]int{}, mandatory: map[*requirementDef]int{}, exhausted: map[*requirementDef]bool{},
+		}
 		if s.of != nil && !s.of.broken {
 			s.read(entry)
 		}
@@ -70,18 +76,21 @@ func (s substitution) lacks(entry Entry, name string, candidates []string) {
 
 // mapValue reads the mapping of a property to an input, or of an attribute to an output.
 func (s substitution) mapValue(entry Entry, attribute bool) {
-	holder, name := &s.of.features, entry.Key
+	holder, name, single := &s.of.features, entry.Key, true
 	if path := s.document().oddKeys[entry.Range]; path.Is(List) && len(path.Items) > 0 {
 		holder, name = nil, path.Items[len(path.Items)-1].Text
-		if c := s.of.capabilities.get(path.Get("1").Display()); c != nil && path.Items[0].Text == "CAPABILITY" {
+		index, whole := wholeOf(path.Get("2"))
+		single = len(path.Items) != 4 || path.Items[2].Text != "ALL"
+		indexed := len(path.Items) == 3 || len(path.Items) == 4 && (!single || whole && index >= 0)
+		if c := s.of.capabilities.get(path.Get("1").Display()); c != nil && path.Items[0].Text == "CAPABILITY" && len(path.Items) == 3 {
 			holder = &c.features
-		} else if d := s.of.requirements.get(path.Get("1").Display()); d != nil && path.Items[0].Text == "RELATIONSHIP" {
+		} else if d := s.of.requirements.get(path.Get("1").Display()); d != nil && path.Items[0].Text == "RELATIONSHIP" && indexed {
 			holder = &d.features
 		}
 	}
 	var own *field
 	if holder == nil {
-		s.lacks(entry, entry.Key, nil)
+		s.lacks(entry, strings.ReplaceAll(entry.Key, `"`, ""), nil)
 	} else if slot := holder.slotOf(name, attribute); slot >= 0 {
 		own = holder.fieldAt(slot)
 	} else {
@@ -94,7 +103,7 @@ func (s substitution) mapValue(entry Entry, attribute bool) {
 		return // a value, or a path into a node, which 1.2 allowed
 	}
 	if s.word(other) {
-		s.mapParameter(other, own, attribute, s.document().oddKeys[entry.Range] == nil)
+		s.mapParameter(other, own, attribute, single)
 	}
 }
 
@@ -160,7 +169,10 @@ func (s substitution) mapRequirement(entry Entry) {
 	own := s.of.requirements.get(name)
 	if own == nil {
 		s.lacks(entry, name, s.of.requirements.names)
+	} else if s.exhausted[own] {
+		s.fail(entry.Range, s.say("standard.substitution.after_all"), noHint)
 	}
+	s.exhausted[own] = s.document().oddKeys[entry.Range].Get("1").Display() == "UNBOUNDED"
 	v := entry.Value
 	if v.Is(Map) && !s.strict() {
 		if v = v.Get("mapping"); v == nil {
@@ -168,7 +180,7 @@ func (s substitution) mapRequirement(entry Entry) {
 		}
 	}
 	targets := []*Value{v}
-	if v.Is(List) && (len(v.Items) != 2 || v.Items[0].Is(List) || v.Items[1].Is(List) || s.selectable(v.Items[0]) && s.selectable(v.Items[1])) {
+	if len(v.Items) > 0 && (len(v.Items) != 2 || v.Items[0].Is(List) || v.Items[1].Is(List) || s.selectable(v.Items[0]) && s.selectable(v.Items[1])) {
 		targets = v.Items
 	}
 	needed := false
@@ -208,6 +220,13 @@ func (s substitution) mapOnto(v *Value) bool {
 	}
 	t.mapped = append(t.mapped, name.Text)
 	d := t.of.requirements.get(name.Text)
+	if d != nil && s.strict() {
+		s.charge(name.Range.Start, len(t.needs)/8, 0, 0)
+		named := slices.DeleteFunc(slices.Clone(t.needs), func(n *need) bool { return n.requirementDef != d || n.target == nil })
+		if len(named) >= d.count.most {
+			s.fail(name.Range, s.say("standard.substitution.fulfilled", "name", clip(name.Text), "node", clip(t.node.Name)), noHint)
+		}
+	}
 	return d != nil && d.count.least > 0
 }
 

@@ -86,9 +86,10 @@ func (r *standardReader) keyname(entry Entry, keys *keynames) {
 			hint = problem.Say("tosca.hint.did_you_mean", "name", counterparts[entry.Key][i])
 		}
 		r.fail(entry.Range, problem.Say("standard.key.other_version", "name", entry.Key, "version", grammarNumbers[g]), hint)
-	case entry.Key == "description" && !entry.Value.Is(Null):
-		r.pushKey(entry.Key)
-		r.word(entry.Value)
+	case entry.Key == "description" && (r.strict() || !entry.Value.Is(Null)):
+		if r.pushKey(entry.Key); r.filled(entry.Value) {
+			r.word(entry.Value)
+		}
 		r.pop()
 	case entry.Key == "metadata":
 		r.checkMetadata(entry.Value)
@@ -163,6 +164,9 @@ func (r *standardReader) visitAll(entries []Entry, visit func(Entry)) {
 		if strings.TrimSpace(entry.Key) == "" {
 			r.fail(entry.Range, problem.Say("tosca.empty_name", "section", r.subject()), noHint)
 		} else if !r.stopped {
+			if key := r.document().oddKeys[entry.Range]; key != nil && key.Kind < List && r.strict() {
+				r.fail(entry.Range, r.say("standard.name.not_string", "name", clip(entry.Key)), problem.Say("tosca.hint.quote_value"))
+			}
 			r.pushKey(entry.Key)
 			visit(entry)
 			r.pop()
@@ -218,6 +222,14 @@ func (r *standardReader) wordAt(body *Value, key string) (found *Value) {
 	return found
 }
 
+// location is word for a path or a URL, which cannot be empty.
+func (r *standardReader) location(v *Value) bool {
+	if v.Is(String) && v.Text == "" {
+		r.bend(v.Range, r.say("standard.empty"), noHint)
+	}
+	return r.word(v)
+}
+
 // mandatory reports a keyname that a definition lacks, and whether it is there.
 func (r *standardReader) mandatory(entry Entry, key string) bool {
 	written := entry.Value.entry(key).Value != nil
@@ -232,7 +244,7 @@ func (r *standardReader) flagAt(body *Value, key string, absent bool) bool {
 		truth, ok := v.Truth()
 		if absent = truth; !ok {
 			r.wrongType(v, BooleanType)
-		} else if v.Kind != Boolean {
+		} else if v.Kind != Boolean || r.strict() && v.Text != v.Canonical() {
 			r.bend(v.Range, r.say("tosca.type.boolean", "value", shown(v)), noHint)
 		}
 	})

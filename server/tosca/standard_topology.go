@@ -53,7 +53,7 @@ func (r *standardReader) readTopology(body *Value) {
 	r.inTopologySection("")
 	r.each(body, "functions", func(entry Entry) {
 		f := &functionDef{entry: entry}
-		r.readFunction(f, search(r, r.main, entry.Key, func(doc *document, name string) *functionDef { return doc.functions.get(name) }))
+		r.readFunction(f, r.findFunction(entry.Key))
 		r.main.functions.put(entry.Key, f)
 	})
 	r.each(body, "inputs", r.readInput)
@@ -84,6 +84,9 @@ func (r *standardReader) readInput(entry Entry) {
 	r.blueprint.Inputs, r.blueprint.inputs[entry.Key] = append(r.blueprint.Inputs, input), input
 	if r.holdsSecret(&f.valueSchema) {
 		f.secret = true
+	}
+	if r.tryMapping(f); f.mapping != nil {
+		r.cannot(f.mapping.Range, r.say("standard.undeployable.mapping"), problem.Say("standard.hint.assign_input"))
 	}
 }
 
@@ -301,7 +304,7 @@ func (r *standardReader) readMembers(t *template, of *typeDef) {
 		t.members = append(t.members, member{other, name.Range})
 		if of.element != nil && !other.node.Group && other.of != nil && !slices.Contains(of.element.AppliesTo, cmp.Or(other.of.element, &NodeType{}).Name) {
 			r.warn(name.Range, r.say("tosca.policy.wrong_target", "name", clip(name.Text), "type", r.spelling(other.of)), noHint)
-		} else if other.of != nil && !other.of.isAmong(of.targets) && (r.strict() || !other.node.Group) {
+		} else if other.of != nil && !other.of.isAmong(of.targets) && (r.strict() && !t.node.Group || !other.node.Group) {
 			message := r.say("tosca.link.wrong_target", "name", clip(name.Text), "type", clip(r.spelling(other.of)))
 			r.bend(name.Range, message, problem.Say("tosca.hint.targets", "names", r.listed(of.targets)))
 		}

@@ -52,7 +52,7 @@ type typeDef struct {
 	capabilities table[*capabilityDef]
 	requirements table[*requirementDef]
 	artifacts    table[*Artifact]
-	triggers     table[bool]
+	triggers     table[*Value]
 	// element is the catalog's type that this one is, or derives from.
 	element *NodeType
 }
@@ -211,6 +211,16 @@ func (r *standardReader) typeNames(kind typeKind) (names []string) {
 	return names
 }
 
+// someType reports whether a type, or any that derives from it, passes a test.
+func (r *standardReader) someType(ancestor *typeDef, at problem.Range, test func(*typeDef) bool) bool {
+	passes := func(t *typeDef) bool { return t.broken || t.isA(ancestor) && test(t) }
+	return r.incomplete || passes(ancestor) || slices.ContainsFunc(r.visible, func(space imported) bool {
+		all := space.doc.types[ancestor.kind].list
+		r.charge(at.Start, 1+len(all)/8, 0, 0)
+		return r.stopped || slices.ContainsFunc(all, passes)
+	})
+}
+
 func (r *standardReader) inType(t *typeDef) {
 	r.place = place{doc: t.doc, section: typeSections[t.kind] + "." + clip(t.name)}
 }
@@ -308,7 +318,11 @@ func (r *standardReader) completeType(t *typeDef) {
 		r.restrict(&t.targets, body, "valid_target_node_types", nodeKind)
 		r.restrict(&t.sources, body, "valid_source_node_types", nodeKind)
 	case nodeKind, groupKind:
-		r.restrict(&t.targets, body, "members", nodeKind, groupKind)
+		if r.strict() {
+			r.restrict(&t.targets, body, "members", nodeKind)
+		} else {
+			r.restrict(&t.targets, body, "members", nodeKind, groupKind)
+		}
 		r.readCapabilityDefinitions(t, body)
 		r.readRequirementDefinitions(t, body)
 		r.readArtifacts(&t.artifacts, body)

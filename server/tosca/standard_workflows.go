@@ -17,7 +17,11 @@ func (r *standardReader) readWorkflows(topology *Value) {
 			return
 		}
 		r.readFields(&r.workflowInputs, body, "inputs", inputRole, true)
-		r.readFields(new(table[*field]), body, "outputs", resultRole, true)
+		var outputs table[*field]
+		r.readFields(&outputs, body, "outputs", resultRole, true)
+		for _, f := range slices.Concat(r.workflowInputs.list, outputs.list) {
+			r.tryMapping(f)
+		}
 		r.under(body, "precondition", func(v *Value) { r.condition(v) })
 		r.eachItem(body, "preconditions", func(v *Value) {
 			if r.body(v, preconditionKeys) && r.mandatory(Entry{Value: v, Range: v.Range}, "target") {
@@ -94,9 +98,10 @@ func (r *standardReader) readActivity(v *Value, interfaces *table[*interfaceDef]
 		r.misspelt(entry.Range, "tosca.unknown_key", entry.Key, []string{"call_operation", "set_state", "delegate", "inline"})
 		return
 	}
+	var inputs []Entry
 	if name.Is(Map) && entry.Key != "set_state" {
 		r.body(name, keys)
-		r.each(name, "inputs", func(input Entry) { r.expression(input.Value) })
+		r.each(name, "inputs", func(input Entry) { inputs = append(inputs, Entry{Key: input.Key, Value: r.expression(input.Value)}) })
 		if name = name.Get(key); !r.mandatory(entry, key) {
 			return
 		}
@@ -110,6 +115,14 @@ func (r *standardReader) readActivity(v *Value, interfaces *table[*interfaceDef]
 		face := interfaces.get(r.interfaceName(interfaces, name.Text[:max(dot, 0)]))
 		if face == nil || face.operations.get(name.Text[dot+1:]) == nil {
 			r.bend(name.Range, r.say("standard.workflow.unknown_operation", "name", clip(name.Text)), problem.Say("tosca.hint.usage", "usage", "Interface.operation"))
+			return
+		}
+		for _, input := range inputs {
+			if f := cmp.Or(face.operations.get(name.Text[dot+1:]).inputs.get(input.Key), face.inputs.get(input.Key)); f != nil {
+				r.pushKey(input.Key)
+				r.tryValue(input.Value, f)
+				r.pop()
+			}
 		}
 	}
 }
@@ -124,10 +137,10 @@ func (r *standardReader) knowsWorkflow(name *Value) {
 func (r *standardReader) readTypeTriggers(t *typeDef, body *Value) {
 	t.triggers.detach(r, t.entry.Range)
 	r.each(body, "triggers", func(entry Entry) {
-		if t.triggers.get(entry.Key) {
+		if inherited := t.triggers.get(entry.Key); inherited != nil && !sameText(inherited, entry.Value) {
 			r.bend(entry.Range, r.say("standard.refine.fixed"), noHint)
 		}
-		t.triggers.put(entry.Key, true)
+		t.triggers.put(entry.Key, entry.Value)
 		r.readTrigger(entry)
 	})
 }

@@ -315,6 +315,9 @@ func (e *Evaluator) wholeNumber(written *Value) (int, bool) {
 		e.reject(v, e.say("tosca.deferred.shape"), problem.Say("tosca.hint.known_early"))
 	}
 	if !known(v) {
+		if v.Kind == Unknown {
+			e.shaped(v, &valueSchema{of: builtinTypes["integer"]})
+		}
 		return 0, false
 	}
 	if v.Input != "" {

@@ -18,10 +18,6 @@ func (e *Evaluator) calculateStandard(call *Value, arguments []*Value) *Value {
 	if !known(&Value{Items: arguments}) {
 		return e.calculateLater(call, arguments)
 	}
-	refuse := func() *Value {
-		message := e.say("standard.function.types", "name", call.Text, "first", shown(arguments[0]), "last", shown(arguments[len(arguments)-1]))
-		return e.reject(derive(call, &Value{}, arguments), message, noHint)
-	}
 	additive := call.Text == "sum" || call.Text == "difference"
 	var scalar *typeDef
 	if arguments[0].Kind == String {
@@ -30,7 +26,7 @@ func (e *Evaluator) calculateStandard(call *Value, arguments []*Value) *Value {
 			measured = arguments
 		}
 		if scalar = e.measure(measured...); scalar == nil || scalar.units == nil || builtinFunctions[call.Text].yields == Integer {
-			return refuse()
+			return e.refuseOperands(call, arguments)
 		}
 	}
 	numbers := make([]float64, len(arguments))
@@ -40,7 +36,7 @@ func (e *Evaluator) calculateStandard(call *Value, arguments []*Value) *Value {
 			numbers[i], ok = scalar.units.amount(argument)
 		}
 		if !ok || call.Text == "remainder" && argument.Kind == Float {
-			return refuse()
+			return e.refuseOperands(call, arguments)
 		}
 	}
 	result := resultOfNumbers(call.Text, arguments, numbers, scalar)

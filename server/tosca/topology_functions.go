@@ -20,7 +20,13 @@ func (e *Evaluator) applyStandard(call *Value) *Value {
 	for i, item := range call.Items {
 		arguments[i] = e.evaluate(item)
 	}
+	if !operandsSuit(call.Text, arguments) {
+		return e.refuseOperands(call, arguments)
+	}
 	v := e.resultOf(call, arguments)
+	if v.Kind == Unknown && v.Yields == Null && v.Input == "" && e.strict() {
+		return awaitedResult(call, arguments)
+	}
 	if v.Kind == Null {
 		return &Value{Range: call.Range, Input: v.Input, special: nilType}
 	}
@@ -30,7 +36,7 @@ func (e *Evaluator) applyStandard(call *Value) *Value {
 func (e *Evaluator) resultOf(call *Value, arguments []*Value) *Value {
 	switch call.Text {
 	case "value":
-		return e.inside(call, cmp.Or(e.checked, unknown(call.Range)), nil, arguments)
+		return e.inside(call, cmp.Or(e.checked, unknown(call.Range)), e.checkedAs, arguments)
 	case mapCall:
 		return e.computedMap(call, arguments)
 	case "concat":
@@ -47,7 +53,7 @@ func (e *Evaluator) resultOf(call *Value, arguments []*Value) *Value {
 		return e.calculateStandard(call, arguments)
 	}
 	switch {
-	case call.Yields == Boolean:
+	case call.Yields == Boolean && call.Text != customCall:
 		return e.predicate(call, arguments)
 	case e.graph == nil:
 		return unknown(call.Range)
@@ -138,11 +144,11 @@ func (e *Evaluator) computedMap(call *Value, parts []*Value) *Value {
 
 // textOf reads an argument as a string. In 2.0 one that is written out must be one.
 func (e *Evaluator) textOf(v, written *Value) *Value {
+	if e.strict() && written != nil && written.Kind < List && written.Kind != String {
+		return e.reject(v, e.say("tosca.type.string", "value", shown(v)), problem.Say("tosca.hint.quote_value"))
+	}
 	if v.Kind == Null {
 		return v.With(String, "")
-	}
-	if e.strict() && written.IsScalar() && written.Kind != String {
-		return e.reject(v, e.say("tosca.type.string", "value", shown(v)), problem.Say("tosca.hint.quote_value"))
 	}
 	return e.scalarAs(v, StringType)
 }
@@ -232,8 +238,17 @@ func (e *Evaluator) lengthOf(call, v *Value) *Value {
 	if v.Kind != String && v.IsScalar() {
 		return e.wrongType(v, ListType)
 	}
-	n, _ := length(v)
+	n, _ := length(countable(v))
 	return derive(call, Int(int(n)), nil)
+}
+
+// countable gives bytes as a text with one character for each.
+func countable(v *Value) *Value {
+	if v.special == nil || v.special.base != bytesBase {
+		return v
+	}
+	content, _ := bytesOf(v.Text)
+	return Text(strings.Repeat(" ", len(content)))
 }
 
 func (e *Evaluator) setOf(call *Value, arguments []*Value) *Value {

@@ -151,11 +151,11 @@ func (w *walk) pick(count int, nth func(int) *entity, rest []*Value) {
 		w.lost = true
 		return
 	}
-	if n, whole := wholeOf(rest[0]); len(rest) > 1 && (whole || all) {
+	if n, whole := wholeOf(rest[0]); len(rest) > 1 && (whole && n >= 0 || all) {
 		index, rest = n, rest[1:]
 	}
 	if w.many = w.many || all; !all {
-		if index >= 0 && index < int64(count) {
+		if index < int64(count) {
 			w.step(nth(int(index)), rest)
 		}
 		return
@@ -262,29 +262,36 @@ func (w *walk) slot(x *entity, name *Value) (*entity, int) {
 	if slot >= 0 || x.open() {
 		return x, slot
 	}
-	code, names := "standard.path.no_property", x.properties.names
-	if w.attribute {
-		code, names = "standard.path.no_attribute", slices.Concat(x.attributes.names, names)
-	}
-	message := w.say(code, "name", clip(name.Text), "node", clip(x.name))
+	message, hint := w.lacking(x.features, x.name, name.Text, w.attribute)
 	for _, c := range cmp.Or(x.of, unknownType).capabilities.list {
 		if slot := c.slotOf(name.Text, true); slot >= 0 && w.attribute && !w.strict() {
 			w.warn(name.Range, message, problem.Say("standard.hint.of_capability", "name", clip(c.name)))
 			return x.owner.capability(c.name), slot
 		}
 	}
-	hint := w.suggestFew(name.Text, names)
-	if x.attributes.get(name.Text) != nil {
-		hint = problem.Say("standard.hint.get_attribute")
-	}
 	w.fail(cmp.Or(name.Range, w.call.Range), message, hint)
 	return x, -1
+}
+
+// lacking words that an owner has no property or attribute of a name.
+func (r *reporter) lacking(f *features, owner, name string, attribute bool) (message, hint problem.Message) {
+	code, names := "standard.path.no_property", f.properties.names
+	if attribute {
+		code, names = "standard.path.no_attribute", slices.Concat(f.attributes.names, names)
+	}
+	if hint = r.suggestFew(name, names); f.attributes.get(name) != nil {
+		hint = problem.Say("standard.hint.get_attribute")
+	}
+	return r.say(code, "name", clip(name), "node", clip(owner)), hint
 }
 
 func (w *walk) availableAllocation(x *entity, name *Value) *Value {
 	x, slot := w.slot(x, name)
 	if slot < 0 {
 		return unknown(w.call.Range)
+	}
+	if f := x.fieldAt(slot); x.kind != capabilityKind || !f.open() && !f.allocatable() {
+		return w.reject(name, w.say("standard.requirement.allocation", "name", clip(name.Text)), noHint)
 	}
 	total := w.read(x, slot, w.call)
 	if !total.IsScalar() || x.allocated[name.Text] == 0 {

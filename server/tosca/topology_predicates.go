@@ -10,6 +10,9 @@ func (e *Evaluator) truthOf(v *Value) *Value {
 	if v.Kind != Boolean && v.Kind <= Map {
 		return e.wrongType(v, BooleanType)
 	}
+	if v.Kind == Unknown {
+		return e.shaped(v, &valueSchema{of: builtinTypes["boolean"]})
+	}
 	return v
 }
 
@@ -43,6 +46,10 @@ func (e *Evaluator) predicate(call *Value, arguments []*Value) *Value {
 	case "equal":
 		later = pending("cond_eq", call, Boolean, arguments...)
 	case "greater_than", "greater_or_equal", "less_than", "less_or_equal":
+		// A bound that is not set refuses no value.
+		if e.checked != nil && slices.ContainsFunc(arguments, func(v *Value) bool { return v.Kind == Null }) {
+			return unknown(call.Range)
+		}
 		if slices.ContainsFunc(arguments, isNumeric) {
 			later = postpone(call, Boolean, arguments)
 			break
@@ -56,8 +63,7 @@ func (e *Evaluator) predicate(call *Value, arguments []*Value) *Value {
 	}
 	truth, comparable := e.holds(call.Text, arguments[0], arguments[len(arguments)-1])
 	if !comparable {
-		message := e.say("standard.function.types", "name", call.Text, "first", shown(arguments[0]), "last", shown(arguments[len(arguments)-1]))
-		return e.reject(derive(call, &Value{}, arguments), message, noHint)
+		return e.refuseOperands(call, arguments)
 	}
 	return derive(call, Bool(truth), arguments)
 }

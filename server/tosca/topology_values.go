@@ -13,6 +13,8 @@ type frame struct {
 	// checked is $value, and reader the operation whose inputs are being evaluated.
 	checked *Value
 	reader  *Operation
+	// checkedAs describes $value while a clause is tried without one.
+	checkedAs *valueSchema
 	// lenient is set for what was typed into a form, where everything is text.
 	lenient bool
 	// uncalled is set inside an operation that no deployment calls.
@@ -145,7 +147,7 @@ func (e *Evaluator) standardProperties(node *Node, state *nodeState) {
 func (e *Evaluator) standardOutput(output *Output) *Value {
 	e.frame = frame{}
 	v := e.evaluate(output.Value)
-	e.lenient = output.Value.Kind == Call
+	e.lenient = output.Value.Kind == Call && !e.strict()
 	v = e.fitOwn(v, output.field)
 	e.lenient = false
 	return v
@@ -287,7 +289,16 @@ func (e *Evaluator) inside(call, v *Value, s *valueSchema, keys []*Value) *Value
 			message := e.say("tosca.function.index", "index", shown(key), "length", Int(len(v.Items)).Text)
 			return e.reject(&Value{Range: call.Range, Input: v.Input}, message, problem.Say("tosca.hint.zero_based"))
 		}
-		v = e.descend(call, v, []*Value{key})
+		if v = e.descend(call, v, []*Value{key}); key.IsScalar() || !s.is(complexBase) {
+			s = s.inner(key.Text)
+		} else {
+			s = nil
+		}
+	}
+	if v.Is(Unknown) && !s.open() && e.strict() {
+		typed := awaited(call.Range, s)
+		typed.Input = v.Input
+		return typed
 	}
 	return v
 }
@@ -298,7 +309,7 @@ func (e *Evaluator) leadsInside(call *Value, s *valueSchema, keys []*Value) bool
 			break
 		}
 		fields := &s.of.properties
-		if s.is(mapBase) || s.is(listBase, rangeBase) && key.convert(IntegerType) != nil || s.is(complexBase) && (len(fields.list) == 0 || fields.get(key.Text) != nil) {
+		if s.is(mapBase) || s.is(listBase, rangeBase) && key.convert(IntegerType) != nil && key.Text[0] != '-' || s.is(complexBase) && (len(fields.list) == 0 || fields.get(key.Text) != nil) {
 			s = s.inner(key.Text)
 			continue
 		}

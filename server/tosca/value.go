@@ -47,7 +47,7 @@ type Value struct {
 	// Origin is the node that an attribute was read from. On a null, that node's condition was false.
 	Origin *Origin
 
-	// special is the version, timestamp or scalar type that a string was checked as, which says how it compares.
+	// special is the type that a string was checked as, when that says how it compares or how long it is.
 	special *typeDef
 }
 
