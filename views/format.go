@@ -117,16 +117,6 @@ var webAddress = regexp.MustCompile(`^https?://[\w.:\[\]-]+([/?#][^\pC\pZ]*)?$`)
 
 func isWebAddress(text string) bool { return webAddress.MatchString(text) }
 
-// kindAt is kindOf for a resource with an address, which for a step of a node's lifecycle ends in its operation.
-func kindAt(address, resourceType, id string) string {
-	if match := stepInAddress.FindStringSubmatch(address); match != nil {
-		return match[1]
-	}
-	return kindOf(resourceType, id)
-}
-
-var stepInAddress = regexp.MustCompile(`^` + scriptOperation + `\.[\w-]+__([a-z]+(?:_[a-z]+)*)$`)
-
 // kindOf names a Kubernetes object by the kind in its id, since all of them have one resource type.
 func kindOf(resourceType, id string) string {
 	if match := kindInID.FindStringSubmatch(id); resourceType == kubernetesObject && match != nil {

@@ -86,9 +86,8 @@ func offersImport(plan model.Plan) bool {
 
 // changePage puts what destroys first, so that no reviewer finds it on a later page.
 func changePage(changes []model.Change, number int) model.Page[model.Change] {
-	sorted := slices.SortedStableFunc(slices.Values(changes), func(a, b model.Change) int {
-		return gravity(a) - gravity(b)
-	})
+	sorted := changesInStepOrder(changes)
+	slices.SortStableFunc(sorted, func(a, b model.Change) int { return gravity(a) - gravity(b) })
 	return pageOf(sorted, model.Paging{Number: number, Size: changesPerPage})
 }
 

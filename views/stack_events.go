@@ -26,7 +26,7 @@ func printed(event model.Event) bool { return event.Message.Code == "scripts.lin
 // eventKind is the type of an event's resource, or nothing where the message that is shown names it.
 func eventKind(event model.Event) string {
 	kind, named := event.Message.Args["type"]
-	if named && !routine(event) {
+	if named && !routine(event) || event.Message.Args["script"] != "" {
 		return ""
 	}
 	return cmp.Or(kind, kindAt(event.Address, event.ResourceType, event.PhysicalID))

@@ -170,6 +170,7 @@ func TestWhatCannotBeDeployedIsRefusedByName(t *testing.T) {
 		"rollout":      "    a: {type: Part}\n  workflows: {rollout: {steps: {one: {target: a, activities: [call_operation: Standard.create]}}}}",
 		"substitution": "    a: {type: Part}\n  substitution_mappings: {node_type: Part}",
 		"spread":       "    a: {type: Part}\n  policies: [spread: {type: tosca.policies.Placement, targets: [a]}]",
+		"team":         "    a: {type: Part}\n  groups: {team: {type: tosca.groups.Root, members: [a], " + standard + "{create: c.sh}}}}}",
 		"play.yml":     "    a: {type: Part, " + standard + "{start: play.yml}}}}",
 		"missing.py":   "    a: {type: Part, " + standard + "{start: missing.py}}}}",
 		"dependency":   "    a: {type: Part, requirements: [dependency: {node: tosca.nodes.Database}]}",

@@ -66,6 +66,16 @@ func TestALaterReleaseAddsAVersion(t *testing.T) {
 	require.Equal(t, synced, must(s.Get(ctx, author, id)))
 }
 
+func TestACopyOfAPublicPackageKeepsItsScripts(t *testing.T) {
+	s, ctx := setup(t), t.Context()
+	require.NoError(t, s.SyncPublic(ctx))
+	opened := must(s.Open(ctx, author, PublicID("local-site"), 0))
+	saved := must(s.Save(ctx, author, Draft{Text: opened.Text + "# mine\n", TemplateID: PublicID("local-site"), BaseVersion: 1})).Version
+	require.Equal(t, "local-site-copy", saved.TemplateName)
+	require.Equal(t, opened.Files["scripts/start.sh"], must(s.Open(ctx, author, saved.TemplateID, 0)).Files["scripts/start.sh"])
+	require.Contains(t, opened.Files["scripts/start.sh"], "serve-folder")
+}
+
 func TestSavingAPublicTemplateMakesACopy(t *testing.T) {
 	s, ctx := setup(t), t.Context()
 	must(s.Upload(ctx, author, file("single-server.yaml", network)))

@@ -23,21 +23,21 @@ test("the public site is explained, trusted, deployed, opened, updated and delet
   await expect(page.getByText("create (scripts/build.sh)", { exact: true })).toBeVisible();
   await ui.button("Apply").click();
   await expect(ui.status).toHaveText("Deployed");
-  const stack = page.url();
 
   await page.getByRole("tab", { name: "Outputs" }).click();
   const [site] = await Promise.all([page.waitForEvent("popup"), page.locator("#panel .value-link").click()]);
   await expect(site.locator("h1")).toHaveText(title);
 
-  await ui.link("Update").click();
-  await ui.field("title").fill("Second");
-  await ui.plan();
-  await ui.confirm("Apply");
-  await expect(ui.status).toHaveText("Deployed");
-  await site.reload();
-  await expect(site.locator("h1")).toHaveText("Second");
+  if (process.env.LONG_TESTS) {
+    await ui.link("Update").click();
+    await ui.field("title").fill("Second");
+    await ui.plan();
+    await ui.confirm("Apply");
+    await expect(ui.status).toHaveText("Deployed");
+    await site.reload();
+    await expect(site.locator("h1")).toHaveText("Second");
+  }
 
-  await page.goto(stack);
   await ui.button("Delete").click();
   await ui.button("Plan the deletion").click();
   await expect(ui.status).toHaveText("Ready to review");

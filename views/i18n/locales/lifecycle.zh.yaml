@@ -10,4 +10,4 @@ lifecycle.choice.simulated: "不运行脚本，只显示将会运行哪些脚本
 lifecycle.choice.real: "会真正运行模板中的脚本。"
 lifecycle.hint.trust: "管理员可以在环境页面中信任该环境；模拟环境则只显示将会运行哪些脚本。"
 lifecycle.refused: "该模板目前无法部署。"
-lifecycle.refused_here: "该模板无法部署到此环境。"
+lifecycle.refused_here: "该模板包含脚本，而此环境未受信任，无法运行脚本。"

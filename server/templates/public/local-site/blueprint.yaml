@@ -4,7 +4,7 @@ tosca_definitions_version: tosca_simple_yaml_1_3
 description: 无需云账号：用脚本生成一个小网站，并在本机回环地址上提供访问。##Needs no account. Scripts build a small site and serve it on this machine's loopback address.
 
 node_types:
-  example.FolderServer:
+  example.Server:
     derived_from: tosca.nodes.WebServer
     description: 在回环地址上提供某个目录中的文件##Serves the files of a folder on the loopback address
     properties:
@@ -59,7 +59,6 @@ topology_template:
       default: Hello from Stackwright
       description: 页面标题。修改后会重新生成网站##The page's heading. Changing it builds the site again
       constraints:
-        - min_length: 1
         - max_length: 120
     port:
       type: integer
@@ -76,7 +75,7 @@ topology_template:
         private_address: localhost
 
     server:
-      type: example.FolderServer
+      type: example.Server
       properties:
         port: {get_input: port}
       requirements:

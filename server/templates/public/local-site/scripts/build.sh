@@ -1,6 +1,6 @@
 #!/bin/sh
 set -eu
-heading=$(printf '%s' "$title" | sed 's/&/\&amp;/g; s/</\&lt;/g; s/>/\&gt;/g')
+heading=$(printf '%s' "${title:-Untitled}" | sed 's/&/\&amp;/g; s/</\&lt;/g; s/>/\&gt;/g')
 
 mkdir -p build
 cp site/style.css build/
