@@ -25,6 +25,11 @@ func Blueprint(blueprint *tosca.Blueprint) diagram.Diagram {
 	hasMembers := map[*tosca.Node]bool{}
 	for _, node := range blueprint.Nodes {
 		hasMembers[node.Parent] = true
+		for _, link := range node.Links {
+			if host := blueprint.Node(link.Target); link.Contained && !link.Matched && host != nil && host.Hosts {
+				hasMembers[host] = true
+			}
+		}
 	}
 	for _, node := range blueprint.Nodes {
 		drawn := nodeOf(blueprint, node)
@@ -56,7 +61,6 @@ func nodeOf(blueprint *tosca.Blueprint, node *tosca.Node) diagram.Node {
 	if node.Type != nil {
 		drawn.Icon, drawn.Category, drawn.Container = node.Type.Icon, node.Type.Category, node.Type.Container
 	}
-	drawn.Container = drawn.Container || node.Hosts
 	if node.Parent != nil {
 		drawn.Parent = cmp.Or(drawn.Parent, node.Parent.ID)
 	}

@@ -16,13 +16,10 @@ type Palette struct {
 // PaletteOf is nil for a template that has only the catalog's types, or none.
 func PaletteOf(template Template) *Palette {
 	b, isBlueprint := template.(blueprint)
-	if !isBlueprint {
+	if !isBlueprint || b.parsed.Definitions() == nil {
 		return nil
 	}
 	palette := Palette{Types: b.parsed.Palette()}
-	if palette.Types == nil {
-		return nil
-	}
 	if prefix, imported := b.parsed.ImportsCatalog(); imported {
 		palette.CatalogPrefix = &prefix
 	}

@@ -34,7 +34,8 @@ export class Judge {
   }
 
   async open(text = this.blank): Promise<Design> {
-    const { diagram } = await this.ask<Analysis>("analysis", text);
+    const { diagram, palette } = await this.ask<Analysis>("analysis", text);
+    this.catalog.use(palette);
     return new Design(this, new Source(text), completed(diagram));
   }
 }

@@ -14,6 +14,7 @@ import { copyOf } from "../src/designer/blueprint/copying";
 import { addLinked, extensionsOf } from "../src/designer/blueprint/extending";
 import { addNode, deleteSelection, editProperty, moveNodes, rename } from "../src/designer/blueprint/gestures";
 import { connect, fitTogether, reconnect } from "../src/designer/blueprint/linking";
+import { mentionsOf } from "../src/designer/blueprint/mentions";
 import { addNote, resizeNote, writeNote } from "../src/designer/blueprint/notes";
 import { paste } from "../src/designer/blueprint/pasting";
 import { ownersIn, pathOf } from "../src/designer/blueprint/references";
@@ -27,26 +28,30 @@ const shared = path.join(root, "..", "shared");
 const folders = [
   path.join(root, "server/templates/public"),
   path.join(root, "server/catalog/testdata/examples"),
-  ...(existsSync(shared) ? [path.join(shared, "corpus/aos")] : []),
+  path.join(shared, "corpus/aos"),
 ];
-const everyFile = folders.flatMap((folder) =>
-  readdirSync(folder).flatMap((name) => (name.endsWith(".yaml") ? path.join(folder, name) : [])),
-);
 const rounds = Number(process.env.GESTURE_ROUNDS ?? 1);
 const seed = Number(process.env.GESTURE_SEED ?? 4);
-// One round takes a sample, so that its time does not grow with the catalog.
-const files =
-  rounds > 1
-    ? everyFile
-    : fc
-        .sample(
-          fc.shuffledSubarray(everyFile.toSorted(), {
-            minLength: Math.min(24, everyFile.length),
-            maxLength: Math.min(24, everyFile.length),
-          }),
-          { seed, numRuns: 1 },
-        )
-        .flat();
+
+/** One round takes a sample, so that its time does not grow with the catalog. */
+function sampleOf(folders: readonly string[], most: number): string[] {
+  const all = folders
+    .filter((folder) => existsSync(folder))
+    .flatMap((folder) =>
+      readdirSync(folder).flatMap((name) => (name.endsWith(".yaml") ? path.join(folder, name) : [])),
+    );
+  const length = Math.min(most, all.length);
+  const some = fc.shuffledSubarray(all.toSorted(), { minLength: length, maxLength: length });
+  return rounds > 1 ? all : fc.sample(some, { seed, numRuns: 1 }).flat();
+}
+
+const own = ["shop-1.3.yaml", "shop-2.0.yaml"].map((name) => path.join(root, "web/e2e/fixtures", name));
+const suites = {
+  AOS: sampleOf(folders, 24),
+  standard: [...own, ...own, ...own, ...own, ...sampleOf([path.join(shared, "corpus/tosca/valid")], 3)],
+};
+const misfit =
+  /unknown_node|repeated_id|cycle|standard\.(copy|requirement\.(unknown|no_capability|source|not_related))/;
 const stepsPerFile = 12;
 const awkward = ["yes", "0755", "1.10", "数据库", "a: b # c", "two\nlines\n", "", "it's"];
 
@@ -80,7 +85,11 @@ function seen({ nodes, edges, notes = [] }: Diagram, placed: ReadonlySet<string>
     boxes: nodes
       .flatMap(({ id, name, box }) => (placed.has(id) ? `${name} ${box.x} ${box.y} ${box.width} ${box.height}` : []))
       .sort(),
-    edges: edges.map((edge) => `${name(edge.from)} ${edge.kind} ${edge.property ?? ""} ${name(edge.to)}`).sort(),
+    // Only the server knows what it matches.
+    edges: edges
+      .filter((edge) => !edge.matched)
+      .map((edge) => `${name(edge.from)} ${edge.kind} ${edge.property ?? ""} ${name(edge.to)}`)
+      .sort(),
     notes: notes.map(({ id, text, box }) => [id, text, box.x, box.y, box.width, box.height].join()).sort(),
   };
 }
@@ -101,7 +110,7 @@ function gesturesOn(
   const point = { x: roll(200) * 4 - 100, y: roll(200) * 4 - 100 };
   const homeFor = (name = "") => one([...nodes.filter((other) => catalog.fitsIn(name, other.type)), undefined]);
   const pasting = (change: Change, text?: string, under?: string) =>
-    text && paste(change, readClip(catalog, text).source, { under, point });
+    text && paste(change, readClip(catalog, text, change.draft.value).source, { under, point });
   const copied = () => copyOf(design.source, design.diagram, some)?.text;
   return {
     add: (c) => type && addNode(c, type, homeFor(type.name)?.id, point, "nearby"),
@@ -148,9 +157,16 @@ function gesturesOn(
   };
 }
 
-test("random gestures keep the text readable, true to the canvas, commented and undoable", async ({ context }) => {
-  test.setTimeout(180_000 * rounds);
-  const judge = await Judge.at(context.request);
+for (const [dialect, files] of Object.entries(suites)) {
+  test(`random gestures keep ${dialect} text readable, true to the canvas, commented and undoable`, async ({
+    context,
+  }) => {
+    test.setTimeout(180_000 * rounds);
+    await playOn(await Judge.at(context.request), files);
+  });
+}
+
+async function playOn(judge: Judge, files: readonly string[]): Promise<void> {
   const texts = files.map((file) => readFileSync(file, "utf8").replace(/\r\n/g, "\n"));
   const clips = texts.filter((text) => text.length < 1500);
   const effective = new Set<string>();
@@ -163,6 +179,9 @@ test("random gestures keep the text readable, true to the canvas, commented and 
     const plain = texts[run % files.length] ?? "";
     const original = dressed(plain, (run + Math.floor(run / files.length)) % 5 === 4 && !/\s\*\w/.test(plain));
     const design = await judge.open(original);
+    // Some files of the corpus bend the rules themselves.
+    const { problems: found } = await judge.ask<Analysis>("analysis", original);
+    const known = new Set(found?.map(({ code }) => code));
     const undoing: ChangeSet[] = [];
     let doc = Text.of(original.split("\n"));
     for (const [index, [kind, dice]] of steps.entries()) {
@@ -195,12 +214,14 @@ test("random gestures keep the text readable, true to the canvas, commented and 
         source.text,
         spans.map(({ from, to }) => ({ from, to: lineEnd(source.text, to - 1), insert: "" })),
       );
-      const kept = commentsIn(doc.toString());
+      // Comments inside what named a deleted node go with it.
+      const gone = mentionsOf(source.value, deleted).map(({ entry }) => source.locate(entry));
+      const kept = [doc.toString(), ...gone.map(({ from, to }) => source.text.slice(from, to))].flatMap(commentsIn);
       const lost = commentsIn(outside).filter((comment) => {
         const found = kept.indexOf(comment);
         return found < 0 || !kept.splice(found, 1);
       });
-      const dangling = (analysis.problems ?? []).filter(({ code }) => /unknown_node|repeated_id|cycle/.test(code));
+      const dangling = (analysis.problems ?? []).filter(({ code }) => misfit.test(code) && !known.has(code));
       expect
         .soft(
           { readable: analysis.readable, lost, dangling, json: doc.sliceString(0, 1) === "{", ...seen(drawn, placed) },
@@ -214,10 +235,11 @@ test("random gestures keep the text readable, true to the canvas, commented and 
           ...seen(design.diagram, placed),
         });
       design.diagram = drawn;
+      judge.catalog.use(analysis.palette);
     }
     expect(undoing.reduceRight((text, undo) => undo.apply(text), doc).toString()).toBe(original);
   }
 
   for (const [run, steps] of scripts.entries()) await play(run, steps);
   expect([...effective].sort()).toEqual(kinds.toSorted());
-});
+}

@@ -44,7 +44,11 @@ export const NodeView = memo(function NodeView({ id, face, children }: Props) {
   useSlice(overlay, (state) => (folded ? state.troubles : state.troubles.get(id)));
   const trouble = troubleOf(overlay.state.troubles, id, folded);
   const type = shortType(face.type);
-  const subtitle = folded ? say.inside(folded.length) : unknown ? say.unknownType : face.detail || type;
+  const subtitle = folded
+    ? say.inside(folded.length)
+    : unknown
+      ? say.unknownType
+      : face.detail || type.replace(/^tosca\.(nodes|policies|groups)\./, "");
   const tooltip = [face.name, unknown ? say.whyUnknown(face.type) : type, face.detail];
 
   return (
@@ -55,6 +59,7 @@ export const NodeView = memo(function NodeView({ id, face, children }: Props) {
       data-tone={mark && looks[mark.state].tone}
       data-category={face.category}
       data-unknown={unknown}
+      data-undeployable={face.undeployable}
       data-policy={face.policy}
       data-inner={face.inner}
       data-dim={face.dim}
@@ -73,9 +78,14 @@ export const NodeView = memo(function NodeView({ id, face, children }: Props) {
       {mark && <StateBadge mark={mark} />}
       {children}
       {face.undeployable && !mark && (
-        <span className="node-badge node-undeployable" data-tone="neutral" title={say.whyUndeployable}>
+        <span
+          className="node-badge node-undeployable"
+          data-tone="neutral"
+          role="img"
+          aria-label={say.undeployable}
+          title={say.undeployable}
+        >
           <Icon name="ban" />
-          {say.undeployable}
         </span>
       )}
       {trouble && !mark && (

@@ -44,7 +44,7 @@ export class Colours {
     const trouble = troubleOf(overlay.troubles, node.id, node.folded)?.severity;
     const status = tone && tone !== "neutral" ? tone : trouble === "error" ? "danger" : trouble;
     const hue = status ?? (mark && small ? "edge" : node.policy ? "replace" : `category-${node.category}`);
-    const dashed = Boolean(node.policy || node.unknown);
+    const dashed = Boolean(node.policy || node.unknown || node.undeployable);
     if (isFrame(node)) {
       const fill = depth % 2 === 0 ? this.mix(hue, 0.02, "surface") : this.mix(hue, 0.05, "canvas");
       return { fill, outline: this.mix(hue, status ? 1 : 0.38, "border"), dashed };

@@ -148,7 +148,7 @@ export class Router {
     tryAll(ways);
     if (best.cost >= cardCost) tryAll(detours);
     for (const key of best.keys) this.taken.add(key);
-    const label = placeLabel(edge, best.points, near);
+    const label = placeLabel(edge, from, best.points, near);
     if (label) this.obstacles.add({ box: label.box, cost: 70 });
     for (const [a, b] of segments(best.points)) this.obstacles.add({ box: spanOf(a, b), cost: 24, isLine: true });
     return { points: best.points.map(({ x, y }) => ({ x, y })), label };
@@ -207,8 +207,14 @@ export class Router {
   }
 }
 
-function placeLabel(edge: DiagramEdge, points: Point[], obstacles: Obstacle[]): Route["label"] {
-  const text = edge.property ? labelOf(edge.property) : edge.kind === "policy" ? say.appliesTo : say.dependsOn;
+function placeLabel(edge: DiagramEdge, from: DiagramNode, points: Point[], obstacles: Obstacle[]): Route["label"] {
+  const text = edge.property
+    ? labelOf(edge.property)
+    : from.group
+      ? say.member
+      : edge.kind === "policy"
+        ? say.appliesTo
+        : say.dependsOn;
   const width = [...text].reduce((sum, character) => sum + (character > "\u2e7f" ? 10 : characterWidth), 10);
   const options = segments(points).flatMap(([a, b]) =>
     [0.5, 0.3, 0.7].map((share) => {

@@ -42,6 +42,8 @@ export interface LinkType {
   /** Its targets are a guess from the argument's name. */
   suggested?: boolean;
   attribute?: string;
+  /** Set in the browser: the attribute that get_reference would read, for a dialect that lacks it. */
+  referenced?: string;
   /** The fields that the list item around the reference needs. "{{name}}" is the target's. */
   item?: Value;
   /** Dotted paths in that item, each with the path in the target's properties that fills it. */
@@ -142,14 +144,6 @@ export function namesOf({ title, name, aliases = [], stem }: NodeType): string {
   return [title.en, title.zh, ...[name, ...aliases].map(shortType), stem].join(" ");
 }
 
-// Go writes an empty slice as null.
-const whole = (type: NodeType): NodeType => ({
-  ...type,
-  properties: type.properties ?? [],
-  attributes: type.attributes ?? [],
-  links: (type.links ?? []).map((link) => (link.targets ? link : { ...link, targets: [] })),
-});
-
 /** AOS.Stack with one template's inputs as the fields of `inputs`, and its outputs as attributes. */
 function around(stack: NodeType, { inputs, outputs }: Nested): NodeType {
   const fields = (inputs ?? []).map((input): Property => ({ type: "any", expected: true, ...input }));
@@ -162,6 +156,13 @@ function around(stack: NodeType, { inputs, outputs }: Nested): NodeType {
   return { ...stack, properties, attributes: [...(outputs ?? [])] };
 }
 
+/** Types by all their names. A name wins over another type's alias. */
+const indexed = (types: readonly NodeType[]) =>
+  new Map([
+    ...types.flatMap((type) => (type.aliases ?? []).map((alias) => [alias, type] as const)),
+    ...types.map((type) => [type.name, type] as const),
+  ]);
+
 export class Catalog {
   /** What can be added to the blueprint, besides the types of providers. */
   types: readonly NodeType[];
@@ -170,19 +171,35 @@ export class Catalog {
   /** Set while the blueprint is a standard one. */
   palette?: Palette;
   private readonly builtin: readonly NodeType[];
-  private readonly byName: Map<string, NodeType>;
+  private readonly byName = new Map<string, NodeType>();
   private defined: ReadonlyMap<string, NodeType> = new Map();
+  /** A policy type may have the name of a node type, as Root does. */
+  private policies: ReadonlyMap<string, NodeType> = new Map();
+  private policyNames: ReadonlySet<string> = new Set();
+  private compute?: NodeType;
   private stacks: ReadonlyMap<string, NodeType> = new Map();
 
   constructor(
     types: readonly NodeType[],
     readonly services: Readonly<Record<string, Prose>> = {},
   ) {
-    this.builtin = types.map(whole);
+    for (const type of types) this.byName.set(shortType(type.name), type);
+    this.builtin = types.map((type) => this.whole(type));
     this.types = this.builtin;
-    this.byName = new Map(
-      this.types.flatMap((type) => [type.name, ...(type.aliases ?? [])].map((name) => [shortType(name), type])),
-    );
+    for (const type of this.builtin)
+      for (const name of [type.name, ...(type.aliases ?? [])]) this.byName.set(shortType(name), type);
+  }
+
+  // Go writes an empty slice as null.
+  private whole(type: NodeType): NodeType {
+    const links = (type.links ?? []).map((link) => {
+      const targets = link.targets ?? [];
+      const has = (key: string) =>
+        this.byName.get(shortType(targets[0] ?? ""))?.attributes?.some(({ name }) => name === key);
+      const byName = (/name$/i.test(link.property) && has("refName")) || has("refID") === false;
+      return { ...link, targets, referenced: byName ? "refName" : "refID" };
+    });
+    return { ...type, properties: type.properties ?? [], attributes: type.attributes ?? [], links };
   }
 
   /** Whether the blueprint can use the built-in types, and those of providers. */
@@ -195,35 +212,41 @@ export class Catalog {
     const keyOf = (of?: Palette) => of && `${of.catalogPrefix} ${of.parts.map(({ key }) => key)}`;
     if (keyOf(palette) === keyOf(this.palette)) return;
     this.palette = palette;
-    const defined = palette?.parts.flatMap(({ types }) => types.map(whole)) ?? [];
-    // A name wins over another type's alias.
-    this.defined = new Map([
-      ...defined.flatMap((type) => (type.aliases ?? []).map((alias) => [alias, type] as const)),
-      ...defined.map((type) => [type.name, type] as const),
-    ]);
-    this.types = this.offersBuiltin ? [...defined, ...this.builtin] : defined;
+    const defined = palette?.parts.flatMap(({ types }) => types.map((type) => this.whole(type))) ?? [];
+    this.defined = indexed(defined.filter((type) => !type.policy));
+    this.policies = indexed(defined.filter((type) => type.policy));
+    this.compute = defined.find(({ name, source }) => source === "normative" && /(^|:|nodes\.)Compute$/.test(name));
+    // Nested stacks and batches are AOS's own.
+    const builtin = palette
+      ? this.builtin.filter(({ name }) => !/^AOS\.(Stack|Batch)$/.test(shortType(name)))
+      : this.builtin;
+    this.types = this.offersBuiltin ? [...defined, ...builtin] : defined;
     this.added.set({ count: this.added.state.count + 1 });
   }
 
   /** Given the name of a node as well, a nested stack's type has its template's inputs and outputs. */
   get(name: string, node?: string): NodeType | undefined {
-    const type = this.defined.get(name) ?? (this.offersBuiltin ? this.byName.get(shortType(name)) : undefined);
+    const policy = this.policies.get(name);
+    if (policy && this.policyNames.has(node ?? "")) return policy;
+    const type =
+      this.defined.get(name) ?? policy ?? (this.offersBuiltin ? this.byName.get(shortType(name)) : undefined);
     const stack = this.stacks.get(node ?? "");
     return stack && stack.name === type?.name ? stack : type;
   }
 
   /** A type's name as a blueprint writes it. */
   written(root: Value, name: string): string {
-    return this.defined.has(name) ? name : (this.palette?.catalogPrefix ?? "") + spelled(root, name);
+    return this.get(name)?.source ? name : (this.palette?.catalogPrefix ?? "") + spelled(root, name);
   }
 
   add(type: NodeType): void {
-    this.byName.set(type.name, whole(type));
+    this.byName.set(type.name, this.whole(type));
     this.added.set({ count: this.added.state.count + 1 });
   }
 
-  /** Takes note of the templates that a diagram's nodes nest. */
+  /** Takes note of a diagram's policies, and of the templates that its nodes nest. */
   nest(nodes: readonly DiagramNode[]): void {
+    this.policyNames = new Set(nodes.flatMap(({ name, policy }) => (policy ? name : [])));
     this.stacks = new Map(
       nodes.flatMap(({ name, type, nested }) => {
         const stack = nested && this.get(type);
@@ -232,16 +255,31 @@ export class Catalog {
     );
   }
 
+  /** Whether a type is built in or a provider's, or derives from one that is. */
+  isElement(name: string): boolean {
+    const lineage = [name, ...(this.get(name)?.ancestors ?? [])];
+    return lineage.some((one) => this.get(one) && !this.get(one)?.source);
+  }
+
+  /** A standard type, or the one that a built-in type derives from: as on the server, Compute if it has a server's addresses. */
+  private standardOf(name: string): NodeType | undefined {
+    const type = this.get(name);
+    if (!type || type.source) return type;
+    const isServer = ["publicIps", "privateIps"].every((key) => type.attributes.some((one) => one.name === key));
+    return (isServer && this.compute) || type;
+  }
+
   /** Whether a type is one of some others, or derives from one. */
   isAmong(name: string, others: readonly string[]): boolean {
     const type = this.get(name);
-    const lineage = [name, type?.name ?? name, ...(type?.ancestors ?? [])].map(shortType);
+    const base = this.standardOf(name);
+    const lineage = [name, type?.name ?? name, base?.name ?? name, ...(base?.ancestors ?? [])].map(shortType);
     return others.some((other) => lineage.includes(shortType(other)));
   }
 
   /** The capabilities of one type that fit a requirement of another. */
   capabilitiesFor({ capability: wanted = "" }: LinkType, source: string, target: string): Capability[] {
-    return (this.get(target)?.capabilities ?? []).filter(
+    return (this.standardOf(target)?.capabilities ?? []).filter(
       ({ name, types, validSources }) =>
         (name === wanted || types.includes(wanted)) && (!validSources?.length || this.isAmong(source, validSources)),
     );
@@ -257,15 +295,15 @@ export class Catalog {
 
   /** Whether a node of one type can be drawn inside a node of another. */
   fitsIn(inner: string, outer: string): boolean {
-    const links = this.get(inner)?.links ?? [];
-    return (
-      this.get(outer)?.container === true && links.some((link) => link.contained && this.fulfils(link, inner, outer))
-    );
+    // Whatever hosts a node becomes a frame, as a cloud server does for the software on it.
+    const takes = (link: LinkType) =>
+      (this.get(outer)?.container || isRequirement(link)) && this.fulfils(link, inner, outer);
+    return this.get(inner)?.links.some((link) => link.contained && takes(link)) ?? false;
   }
 
   /** Whether a policy of one type can target a node of another. */
   applies(policy: string, target: string): boolean {
-    const [type, other] = [this.get(policy), this.get(target)];
+    const [type, other] = [this.policies.get(policy) ?? this.get(policy), this.get(target)];
     if (type?.appliesTo?.length) return this.isAmong(target, type.appliesTo);
     return type?.policy === true && !other?.policy;
   }

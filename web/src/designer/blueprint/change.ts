@@ -1,4 +1,5 @@
 import type { Diagram, DiagramEdge, DiagramNode } from "../../canvas/diagram";
+import { card, frame, union } from "../../canvas/geometry";
 import type { Catalog } from "../catalog";
 import { say } from "../messages";
 import { Draft, type Edit } from "../text/draft";
@@ -7,7 +8,7 @@ import { isDict } from "../text/value";
 import { followReferences } from "./containment";
 import { requirerOf } from "./copies";
 import { hasLayout, pinLayout, recordLinks } from "./layout";
-import { dependency, linksOf, pathOf, propertyLinksOf, sameLink } from "./references";
+import { dependency, type Link, linksOf, pathOf, propertyLinksOf, sameLink } from "./references";
 import { assignedIn } from "./requirements";
 import { Scene } from "./scene";
 import { syntaxOf } from "./syntax";
@@ -59,7 +60,10 @@ export class Change {
 
   finish(): { edit: Edit; diagram: Diagram } {
     const { draft, scene } = this;
-    if (this.relinked.size > 0 && syntaxOf(draft.value).standard) this.followOriginals();
+    if (this.layout !== "untouched" && syntaxOf(draft.value).standard) {
+      this.followOriginals();
+      this.frameHosts();
+    }
     const relinked = [...this.relinked].flatMap((id) => scene.get(id) ?? []);
     scene.edges = [
       ...scene.edges.filter((edge) => !this.relinked.has(edge.from)),
@@ -73,9 +77,22 @@ export class Change {
   /** A copy has the requirements of its original, and so goes where that goes. */
   private followOriginals(): void {
     const root = this.draft.value;
-    for (const { id, name, policy } of this.scene.descendants()) {
-      const requirer = policy ? name : requirerOf(root, name);
+    for (const { id, name, type, policy } of this.scene.descendants()) {
+      const requirer = policy || !this.catalog.get(type) ? name : requirerOf(root, name);
       if (requirer !== name && this.relinked.has(this.scene.named(requirer)?.id ?? "")) followReferences(this, id);
+    }
+  }
+
+  /** A card is a frame for as long as it hosts a node. */
+  private frameHosts(): void {
+    const { scene, catalog } = this;
+    for (const { id, type } of scene.descendants()) {
+      const [node, hosts] = [scene.get(id), scene.children(id).length > 0];
+      if (!node || node.policy || (catalog.get(type)?.container ?? !hosts) || hosts === Boolean(node.container))
+        continue;
+      const least = { ...node.box, width: frame.minWidth, height: frame.minHeight };
+      scene.update(id, { container: hosts, box: hosts ? union(node.box, least) : { ...node.box, ...card } });
+      scene.makeRoom(id);
     }
   }
 
@@ -83,12 +100,11 @@ export class Change {
     const { scene, catalog } = this;
     const root = this.draft.value;
     const around = scene.ancestors(node.id);
-    // A standard blueprint draws its requirements, and of its functions only the catalog's references.
-    const undrawn = syntaxOf(root).standard
-      ? propertyLinksOf(root, node).filter(
-          (read) => !catalog.get(node.type)?.links.some((link) => link.slot && link.property === read.property),
-        )
-      : [];
+    // A standard blueprint draws its requirements, and of its functions only those between the catalog's elements.
+    const isDrawn = ({ target, property = "" }: Link) =>
+      [node, scene.named(target)].every((end) => catalog.isElement(end?.type ?? "")) ||
+      assignedIn(root, node.name, property).some((one) => one.target === target);
+    const undrawn = syntaxOf(root).standard ? propertyLinksOf(root, node).filter((read) => !isDrawn(read)) : [];
     const written = linksOf(root, node).flatMap((link): DiagramEdge | [] => {
       const { target, property } = link;
       const to =

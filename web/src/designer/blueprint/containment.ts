@@ -7,8 +7,8 @@ import { say } from "../messages";
 import { at, type Value } from "../text/value";
 import type { Change } from "./change";
 import { formatAddress, formatCidr, isFree, nextFree, parseCidr } from "./network";
-import { linksOf, propertiesPath, removeLink, slotFor, writeLink } from "./references";
-import { rehost } from "./requirements";
+import { linksOf, propertiesPath, slotFor, writeLink } from "./references";
+import { rehost, unlink } from "./requirements";
 import type { Scene } from "./scene";
 import { callOf, sectionPath } from "./syntax";
 
@@ -18,11 +18,13 @@ export interface Landing {
   refusal?: { by: DiagramNode; reason: string };
 }
 
+export const takesAll = (catalog: Catalog, types: readonly string[], node: DiagramNode) =>
+  types.every((type) => catalog.fitsIn(type, node.type));
+
 /** The innermost of a container and those around it that takes all the types. */
 export function landingIn(scene: Scene, catalog: Catalog, types: readonly string[], under?: DiagramNode): Landing {
   if (!under) return {};
-  const takesAll = (node: DiagramNode) => types.every((type) => catalog.fitsIn(type, node.type));
-  const parent = [under, ...scene.ancestors(under.id)].find(takesAll);
+  const parent = [under, ...scene.ancestors(under.id)].find((node) => takesAll(catalog, types, node));
   if (parent) return { parent };
   const misfit = types.find((type) => !catalog.fitsIn(type, under.type)) ?? "";
   const homes = catalog.containersFor(misfit).map((type) => catalog.titleOf(type.name));
@@ -36,7 +38,7 @@ export function landingAt(
   point: Point,
   carried: ReadonlySet<string> = new Set(),
 ): Landing {
-  const under = scene.at(point, (node) => node.container === true && !carried.has(node.id));
+  const under = scene.at(point, (node) => (node.container || takesAll(catalog, types, node)) && !carried.has(node.id));
   return landingIn(scene, catalog, types, under);
 }
 
@@ -58,7 +60,7 @@ export function adopt(change: Change, id: string, before: readonly DiagramNode[]
     const wanted = type && propertyAt(type, slot.path.slice(propertiesPath(draft.value, node).length));
     const lacking = slot.free && targets.length === 0 && (wanted?.required || wanted?.expected);
     if (home && (link.contained || left || lacking)) writeLink(draft, node, link, home.name, left?.name);
-    else if (left && link.contained) removeLink(draft, node, { target: left.name, property });
+    else if (left && link.contained) unlink(change, node, { target: left.name, property });
   }
   change.linksChanged(id);
 }
@@ -78,9 +80,13 @@ export function homesOf({ draft, scene, catalog }: Change, node: DiagramNode): D
   const links = linksOf(draft.value, node);
   return (catalog.get(node.type)?.links ?? [])
     .filter((link) => link.contained)
-    .flatMap((link) => links.filter(({ property }) => property === link.property))
-    .flatMap(({ target }) => scene.named(target) ?? [])
-    .filter((home) => catalog.fitsIn(node.type, home.type) && !scene.family(node.id).includes(home));
+    .flatMap((link) =>
+      links
+        .flatMap(({ property, target }) => (property === link.property && scene.named(target)) || [])
+        // A standard node is drawn in the host that it names, even one that does not fit.
+        .filter((home) => isRequirement(link) || catalog.fitsIn(node.type, home.type)),
+    )
+    .filter((home) => !scene.family(node.id).includes(home));
 }
 
 /** The innermost container that takes a type, if there is just one. */

@@ -1,7 +1,7 @@
 // Standard nodes that take their keys from another, by `copy`.
 import type { Draft } from "../text/draft";
 import { asDict, at, type Dict, isDict, type Value } from "../text/value";
-import { sectionPath, syntaxOf } from "./syntax";
+import { callOf, sectionPath, syntaxOf } from "./syntax";
 
 const nodeAt = (root: Value, name: string) => at(root, [...sectionPath(root, "node_templates"), name]);
 
@@ -11,10 +11,13 @@ export function originalOf(root: Value, name: string): string | undefined {
   return original === undefined || !isDict(nodeAt(root, String(original))) ? undefined : String(original);
 }
 
-function merged(under: Dict, over: Dict): Dict {
+function merged(root: Value, under: Dict, over: Dict): Dict {
   const kept = Object.entries(over).map(([key, own]) => {
     const taken = at(under, [key]);
-    return [key, isDict(own) && isDict(taken) ? merged(taken, own) : own];
+    return [
+      key,
+      isDict(own) && isDict(taken) && !callOf(root, own) && !callOf(root, taken) ? merged(root, taken, own) : own,
+    ];
   });
   return { ...under, ...Object.fromEntries(kept) };
 }
@@ -25,7 +28,7 @@ export function withCopied(root: Value, name: string, seen: readonly string[] = 
   if (original === undefined || seen.includes(name)) return asDict(nodeAt(root, name));
   const { copy: _, ...own } = asDict(nodeAt(root, name));
   const { metadata: __, ...taken } = withCopied(root, original, [...seen, name]);
-  return merged(taken, own);
+  return merged(root, taken, own);
 }
 
 /** Makes a node stand alone, if it is a copy of one that `isGone`. */

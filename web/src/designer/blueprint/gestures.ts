@@ -113,7 +113,7 @@ export function addNode(
   scene.put({
     id,
     name,
-    type: standard ? catalog.written(draft.value, type.name) : type.name,
+    type: type.name,
     icon: type.icon,
     category: type.category,
     container: type.container,

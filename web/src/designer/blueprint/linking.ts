@@ -16,7 +16,6 @@ import {
   propertiesPath,
   propertyLinksOf,
   referencesIn,
-  removeLink,
   removeRequirement,
   requirementsOf,
   sameLink,
@@ -29,7 +28,7 @@ import {
   dependencyOf,
   mayDepend,
   optionsFor,
-  release,
+  unlink,
   whyFull,
   whyNoneFits,
   withdraw,
@@ -147,14 +146,13 @@ function addPropertyLink(change: Change, way: Way, body?: Value): void {
   if (isWritten(draft.value, way)) throw new Refusal(say.refuse.linked(from.name, to.name));
   refuseCycle(draft.value, from, to);
   const isAnother = link.slot.includes("[]") && isInUse(draft.value, way);
-  const movesIn = link.contained && to.container && !isAnother;
+  const movesIn = link.contained && (to.container || isRequirement(link)) && !isAnother;
   if (isRequirement(link)) {
     const left = movesIn ? scene.get(from.parent)?.name : undefined;
     const isHost = left !== undefined && holds(draft.value, from, { target: left, property: link.property });
     assign(change, way, isHost ? left : undefined, body);
   } else if (!movesIn) writeLink(draft, from, link, to.name);
   if (!movesIn) {
-    if (link.contained && isRequirement(link)) followReferences(change, from.id);
     selectLine(change, from, to, link.property);
     return;
   }
@@ -209,8 +207,7 @@ function written(change: Change, edge: DiagramEdge): Ends & { link: Link } {
 
 export function disconnect(change: Change, edge: DiagramEdge): void {
   const { from, link } = written(change, edge);
-  removeLink(change.draft, from, link);
-  if (syntaxOf(change.draft.value).standard && !from.policy && release(change, from.name, link)) {
+  if (unlink(change, from, link)) {
     change.remark = drawing.keysKept(from.name, link.property ?? dependency);
   }
   followReferences(change, from.id);
@@ -277,10 +274,11 @@ export function reconnect(change: Change, edge: DiagramEdge, end: End, nodeId: s
   const { from, to } = withEnd(ends, end, node);
   if (!takesEnd(catalog, edge, end, ends, node)) throw new Refusal(drawing.refuse.end(node.name));
   const way = edge.property ? wayAfter(catalog, edge, end, from, to) : undefined;
-  if (
-    syntaxOf(draft.value).standard &&
-    assignedIn(draft.value, ends.from.name, edge.property ?? dependency).length > 0
-  ) {
+  const isReference = catalog
+    .get(ends.from.type)
+    ?.links.some((link) => !isRequirement(link) && link.property === edge.property);
+  const isAssigned = assignedIn(draft.value, ends.from.name, edge.property ?? dependency).length > 0;
+  if (syntaxOf(draft.value).standard && isAssigned && !isReference) {
     reassign(change, ends, { from, to }, way);
     return;
   }

@@ -1,7 +1,7 @@
 // Adding the nodes of one blueprint to another.
 import { v5 as nameId, v4 as randomId } from "uuid";
 import type { Box, Diagram, DiagramNode } from "../../canvas/diagram";
-import { card, type Point, union } from "../../canvas/geometry";
+import { card, frame, type Point, union } from "../../canvas/geometry";
 import { Draft } from "../text/draft";
 import type { Source } from "../text/source";
 import { asDict, asList, at, children, isDict, same, type Value } from "../text/value";
@@ -18,6 +18,7 @@ import { noteIds, notePath, noteTextAt, putNote } from "./notes";
 import { quote, writeLike } from "./quoting";
 import { linksOf, ownersIn, pathOf, referencesIn, sectionOf } from "./references";
 import { dropDangling, freeName, remapDeclarations, renameClashing, typeOf } from "./remapping";
+import { assignedIn } from "./requirements";
 import { snapped } from "./scene";
 import { openSection, type Section, sectionPath, syntaxOf } from "./syntax";
 
@@ -33,7 +34,7 @@ export interface Pasted {
   /** The nodes that were referred to, and that nothing here stands in for. */
   dropped: string[];
   /** The definitions that were left behind, as this blueprint has others of the same names. */
-  differing: string[];
+  differing?: string[];
 }
 
 interface Arrival {
@@ -79,7 +80,12 @@ function nest(change: Change, arrivals: readonly Arrival[], under?: DiagramNode)
   const destinations = new Map<string, string | undefined>();
   for (const { node } of arrivals) scene.put(node);
   for (const { node, was, lostLinks } of arrivals) {
-    const homes = homesOf(change, node);
+    // A type that comes with the clip is not known until the server has read it. Its host is mostly called that.
+    const guessed = catalog.palette && !catalog.get(node.type) ? assignedIn(change.draft.value, node.name, "host") : [];
+    const hosts = guessed
+      .flatMap(({ target }) => scene.named(target) ?? [])
+      .filter((host) => !scene.family(node.id).includes(host));
+    const homes = [...homesOf(change, node), ...hosts];
     const home = homes.find(({ id }) => wasNamed.get(id) === (was.parent ?? "")) ?? homes[0];
     scene.update(node.id, { parent: home?.id });
     if (home && !isOld(home)) continue;
@@ -183,9 +189,18 @@ function writeDefinitions({ draft, catalog }: Change, source: Source, clip: Draf
   if ([...types, ...parents].map(String).some(isForeign)) {
     for (const item of asList(clip.get(["imports"]))) addImport(draft, item);
   }
+  const inUse = new Set(
+    catalog.types.flatMap(({ name, aliases = [], policy, links, capabilities = [] }) => [
+      ...[name, ...aliases].map((one) => `${policy ? "policy" : "node"}_types ${one}`),
+      ...links.map(({ relationship }) => `relationship_types ${relationship}`),
+      ...capabilities.flatMap(({ types }) => types.map((one) => `capability_types ${one}`)),
+    ]),
+  );
   return definitions.flatMap((path) => {
     const [value, there] = [clip.get(path) ?? null, draft.get(path)];
     if (there !== undefined) return same(there, value) ? [] : String(path.at(-1));
+    // It would hide a normative or imported type from the nodes that are here.
+    if (inUse.has(`${path[0]} ${path.at(-1)}`)) return String(path.at(-1));
     if (path.length > 2) openSection(draft, "relationship_templates");
     else if (!isDict(draft.get(path.slice(0, 1)))) draft.set(path.slice(0, 1), {}, body.map(String));
     writeLike(quote(source, path), value);
@@ -223,16 +238,22 @@ export function paste(change: Change, source: Source, { under, point }: Destinat
         nameId(standard && owner.policy ? `${sectionOf(owner)}/${owner.name}` : owner.name, nameId.URL),
     );
     const [type, layout] = [typeOf(catalog, typed), at(source.value, [...layoutPath, id])];
-    const box = boxIn(source.value, id, layout) ?? drawn?.nodes.find((node) => node.id === id)?.box;
+    const written = boxIn(source.value, id, layout) ?? drawn?.nodes.find((node) => node.id === id)?.box;
+    // A type that is a card where it was copied may be a frame here.
+    const box = standard && type?.container && written && written.height < frame.minHeight ? undefined : written;
     const node = {
       ...{
         id: identity(id),
         name: names[index] ?? owner.name,
-        type: (!standard && type?.name) || String(at(typed, ["type"]) ?? ""),
+        type: type?.name ?? String(at(typed, ["type"]) ?? ""),
         policy: owner.policy,
         group: owner.group,
       },
-      ...{ icon: type?.icon ?? "box", category: type?.category ?? "unknown", container: type?.container },
+      ...{
+        icon: type?.icon ?? "box",
+        category: type?.category ?? "unknown",
+        container: owner.policy ? undefined : type?.container,
+      },
       box: box ?? { x: 0, y: 0, ...(type ? startingSize(catalog, type, true) : card) },
     };
     const lostLinks = dropped.some((link) => link.owner === index);
@@ -262,5 +283,9 @@ export function paste(change: Change, source: Source, { under, point }: Destinat
     const node = nodes[owner];
     return !property || !node || !linksOf(draft.value, node).some((link) => link.property === property);
   });
-  return { count: nodes.length, differing, dropped: [...new Set(unreplaced.map(({ target }) => target))] };
+  return {
+    count: nodes.length,
+    ...(differing.length > 0 && { differing }),
+    dropped: [...new Set(unreplaced.map(({ target }) => target))],
+  };
 }

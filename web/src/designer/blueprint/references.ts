@@ -171,7 +171,7 @@ export function removeLink(draft: Draft, owner: Owner, link: Link): void {
 
 export function referenceTo(root: Value, target: string, link: LinkType): Value {
   if (!link.attribute && syntaxOf(root).functions.includes("get_reference")) return { get_reference: target };
-  return callTo(root, "get_attribute", [target, link.attribute || "refID"]);
+  return callTo(root, "get_attribute", [target, link.attribute || link.referenced || "refID"]);
 }
 
 function isUnset(value: Value | undefined): boolean {
@@ -198,6 +198,14 @@ export function slotFor(root: Value, owner: Owner, link: LinkType): { path: Path
 /** Makes a property refer to a node, in place of `replaced` if it refers to that, and keeps the requirements in step. */
 export function writeLink(draft: Draft, owner: Owner, link: LinkType, target: string, replaced?: string): void {
   const { property } = link;
+  if (syntaxOf(draft.value).standard) {
+    // There a requirement may stand for the reference, or beside it.
+    const isReplaced = (one: Requirement) =>
+      one.key === property && (one.target === replaced || !link.slot.includes("[]"));
+    const stated = requirementsOf(draft.value, owner).find(isReplaced);
+    if (stated) draft.set(stated.namePath, target);
+    if (stated && callPathsOf(draft.value, owner, { target: stated.target, property }).length === 0) return;
+  }
   if (callPathsOf(draft.value, owner, { target, property }).length > 0) {
     if (replaced && replaced !== target) removeLink(draft, owner, { target: replaced, property });
     addRequirement(draft, owner, { target, property });

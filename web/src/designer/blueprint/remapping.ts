@@ -5,8 +5,8 @@ import type { Draft } from "../text/draft";
 import { asDict, at, children, type Path, same, type Value } from "../text/value";
 import { withCopied } from "./copies";
 import { mentionsIn, removeMentions, renameOwner } from "./mentions";
-import { linksOf, ownersIn, pathOf, propertiesPath, referencesIn, removeLink } from "./references";
-import { release } from "./requirements";
+import { linksOf, ownersIn, pathOf, propertiesPath, referencesIn } from "./references";
+import { unlink } from "./requirements";
 import { type Section, sectionPath, syntaxOf } from "./syntax";
 import { declarationsFor, type Use, usesIn } from "./uses";
 
@@ -52,10 +52,7 @@ export function dropDangling(clip: Draft, into: Value, catalog: Catalog): Droppe
       const link = catalog.get(source)?.links.find((one) => one.property === property);
       return !known(into, target) || (link !== undefined && !catalog.fulfils(link, source, typeName(into, target)));
     });
-    for (const link of dangling) {
-      removeLink(clip, owner, link);
-      if (standard && !owner.policy) release({ draft: clip, catalog }, owner.name, link);
-    }
+    for (const link of dangling) unlink({ draft: clip, catalog }, owner, link);
     return dangling.map((link) => ({ owner: index, ...link }));
   });
   const others = standard ? mentionsIn(clip.value).filter(dangles) : [];

@@ -10,13 +10,16 @@ import { refuseCycle } from "./cycles";
 import {
   dependency,
   type Link,
+  type Named,
   nodeNames,
   pathOf,
   prune,
   type Requirement,
+  removeLink,
   requirementsOf,
   requirementsPath,
 } from "./references";
+import { syntaxOf } from "./syntax";
 
 type Editing = Pick<Change, "draft" | "catalog">;
 
@@ -126,7 +129,7 @@ export function assign({ draft, catalog }: Editing, need: Need, replaced?: strin
   const named = draft.get([...path, "capability"]);
   const stillFits = catalog.capabilitiesFor(link, from.type, to.type).some((one) => isNamed(one, named));
   const wasOthers = catalog.get(typeOfNode(draft.value, held.target))?.capabilities?.some(({ name }) => name === named);
-  const capability = need.capability ?? (stillFits ? undefined : options[0]);
+  const capability = need.capability ?? (stillFits || link.property === dependency ? undefined : options[0]);
   if (capability && isDict(draft.get(path))) draft.set([...path, "capability"], capability);
   else if (capability) draft.set(path, { node: to.name, capability });
   else if (wasOthers && !stillFits) draft.delete([...path, "capability"]);
@@ -163,6 +166,12 @@ export function release({ draft, catalog }: Editing, name: string, link: Link): 
   }
   withdraw(draft, name, link);
   return stays;
+}
+
+/** Removes a link of any kind, in any dialect. It says whether a requirement stays, for its other keys. */
+export function unlink(editing: Editing, owner: Named, link: Link): boolean {
+  removeLink(editing.draft, owner, link);
+  return syntaxOf(editing.draft.value).standard && !owner.policy && release(editing, owner.name, link);
 }
 
 /** Makes the container that a node is drawn in its host, in place of the one that it has `left`. */

@@ -9,7 +9,7 @@ import { at, type Path } from "../text/value";
 import { Change } from "./change";
 import { readClip } from "./clip";
 import { copyOf } from "./copying";
-import { addNode, deleteSelection, moveNodes, rename } from "./gestures";
+import { addNode, deleteSelection, editProperty, moveNodes, rename } from "./gestures";
 import { impactOf } from "./impact";
 import { importProfile } from "./importing";
 import { connect, mayLink, reconnect, waysBetween } from "./linking";
@@ -342,7 +342,7 @@ ${plain({ a: "Machine" })}  inputs:
   const design = new Design(v13 + plain({ own: "Db" }));
   const pasting = (clip: string) => (change: Change) =>
     paste(change, readClip(catalog, clip, change.draft.value).source, {});
-  design.do((change) => expect(pasting(copied)(change)).toEqual({ count: 2, dropped: ["a"], differing: [] }));
+  design.do((change) => expect(pasting(copied)(change)).toEqual({ count: 2, dropped: ["a"] }));
   expect(design.source.value).toMatchObject({
     imports: ["mine.yaml"],
     node_types: { Own: { derived_from: "Imported" } },
@@ -375,6 +375,21 @@ test("the catalog is a profile, whose types are written with its prefix and in t
   expect(importing.get("sw:HuaweiCloud.OBS.Bucket")?.stem).toBe("bucket");
 });
 
-test("a function that is a key keeps a text from becoming JSON", () => {
-  expect(() => converted(new Source("map:\n  { concat: [a, b] }: c\n"))).toThrow(EditError);
+test("a function that is a key is read and edited around, but cannot become JSON", () => {
+  const keyed = "      properties:\n        a: b\n        { concat: [a, b] }: c\n";
+  const design = new Design(v13 + plain({ x: "Db" }) + keyed);
+  design.do((change) => editProperty(change, "x", ["d"], 1)).do((change) => editProperty(change, "x", ["a"], "e"));
+  expect(design.text).toContain(`${keyed.replace("a: b", "a: e")}        d: 1\n`);
+  expect(() => converted(design.source)).toThrow(EditError);
+});
+
+test("a policy type and a node type may share a name", () => {
+  const both = new Catalog([]);
+  both.use({ parts: [{ key: "", types: [type("Root", {}), type("Root", { policy: true })] }] });
+  both.nest(new Design(`${v20}  policies:\n    - rule: { type: Root }\n`).diagram.nodes);
+  expect([both.get("Root")?.policy, both.get("Root", "rule")?.policy, both.applies("Root", "Root")]).toEqual([
+    undefined,
+    true,
+    true,
+  ]);
 });

@@ -57,7 +57,7 @@ export function EmptyCanvas() {
         {first && (
           <button type="button" className="button" onClick={() => add(first)}>
             <Icon name="plus" />
-            {say.empty.start(first.name.split(".").at(-1) ?? "")}
+            {say.empty.start(first.source ? pick(first.title) : (first.name.split(".").at(-1) ?? ""))}
           </button>
         )}
         <a className="button ghost" href="/templates">

@@ -6,7 +6,7 @@ import type { Point } from "../../canvas/geometry";
 import type { DropHint } from "../../canvas/overlay";
 import { Store } from "../../canvas/store";
 import { View } from "../../canvas/view";
-import { type Landing, landingAt } from "../blueprint/containment";
+import { type Landing, landingAt, takesAll } from "../blueprint/containment";
 import { Scene } from "../blueprint/scene";
 import type { TypeSummary } from "../catalog";
 import type { Session } from "../session";
@@ -49,8 +49,7 @@ export class Drag {
     this.scene = new Scene(diagram);
     for (const node of diagram.nodes) {
       const isMoving = "ids" in moving && moving.ids.has(node.id);
-      if (node.container && !isMoving && types.every((type) => session.catalog.fitsIn(type, node.type)))
-        this.hints.set(node.id, "accepts");
+      if (!isMoving && takesAll(session.catalog, types, node)) this.hints.set(node.id, "accepts");
     }
   }
 

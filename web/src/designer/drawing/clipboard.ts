@@ -57,7 +57,7 @@ async function insert(session: Session, text: string, destination: Destination):
   );
   const [drawn, learnt] = await Promise.all([layoutFor(source), session.provided.learn(types)]);
   if (!learnt) return;
-  let pasted: Pasted = { count: 0, dropped: [], differing: [] };
+  let pasted: Pasted = { count: 0, dropped: [] };
   const done = session.perform((change) => {
     const present = new Set(session.state.diagram.nodes.map(({ id }) => id));
     pasted = paste(change, source, destination, drawn);
@@ -69,7 +69,7 @@ async function insert(session: Session, text: string, destination: Destination):
   else if (wanted) session.store.set({ wanted: { ...wanted, withSelection: true } });
   const remarks = [
     ...(skipped.length > 0 ? [say.skipped(listed(skipped))] : []),
-    ...(pasted.differing.length > 0 ? [say.differing(listed(pasted.differing))] : []),
+    ...(pasted.differing ? [say.differing(listed(pasted.differing))] : []),
     ...(pasted.dropped.length > 0 ? [say.dropped(listed(pasted.dropped))] : []),
   ];
   if (remarks.length === 0) return;

@@ -25,7 +25,7 @@ const en = {
   dropped: (names: string) => `References to ${names} were left out, as nothing here matches.`,
   skipped: (kinds: string) => `There is no element for these kinds, so they were left out: ${kinds}.`,
   noClipboard: "The browser does not let this page use the clipboard from a menu. Use the keyboard shortcut.",
-  differing: (names: string) => `This blueprint has its own ${names}, so those that were copied were left out.`,
+  differing: (names: string) => `This blueprint already has ${names}, so the copied definitions of them were left out.`,
   whichProperty: "Link by which property?",
   whichRequirement: "Which requirement does this line fulfil?",
   onlyDependency: (from: string, to: string) =>
@@ -107,7 +107,7 @@ export const say = inPageLanguage(en, {
   dropped: (names) => `此处没有匹配的元素，已略去对 ${names} 的引用。`,
   skipped: (kinds) => `以下种类没有对应的元素，已略去：${kinds}。`,
   noClipboard: "浏览器不允许本页面通过菜单使用剪贴板，请使用快捷键。",
-  differing: (names) => `此蓝图已有自己的 ${names}，因此未带入复制来的同名定义。`,
+  differing: (names) => `此蓝图已有 ${names}，因此未带入复制来的同名定义。`,
   whichProperty: "通过哪个属性连接？",
   whichRequirement: "这条连线满足哪项需求？",
   onlyDependency: (from, to) => `${from} 没有与 ${to} 匹配的需求，因此这条连线是普通依赖。`,

@@ -1,7 +1,7 @@
 // The gestures that ask for their object in a list: add, connect to, move into, find.
 import { type DiagramNode, shortType } from "../../canvas/diagram";
 import { Change, Refusal } from "../blueprint/change";
-import { landingIn, reparent } from "../blueprint/containment";
+import { landingIn, reparent, takesAll } from "../blueprint/containment";
 import { asksForPair, connect, fitTogether } from "../blueprint/linking";
 import { Scene } from "../blueprint/scene";
 import { type NodeType, namesOf, pick, type TypeSummary } from "../catalog";
@@ -32,7 +32,7 @@ const inSections = <T extends Choice>(items: T[], order: readonly (string | unde
 
 const typeChoice = (type: TypeSummary): Choice & { type: TypeSummary } => ({
   type,
-  key: type.name,
+  key: `${type.name} ${type.category}`,
   title: pick(type.title),
   detail: shortType(type.name),
   icon: type.icon,
@@ -68,7 +68,7 @@ export async function quickAdd(session: Session, add: (type: TypeSummary) => voi
     items: inSections(items, [container && say.fitsIn(container.name), say.recent, say.elsewhere, say.allTypes]),
   });
   if (!chosen) return;
-  rememberType(chosen.key);
+  rememberType(chosen.type.name);
   add(chosen.type);
   focusCanvas();
 }
@@ -140,7 +140,7 @@ export async function moveInto(session: Session): Promise<void> {
   const homes = catalog.get(first.type)?.links ?? [];
   const distance = ({ type }: DiagramNode) => homes.findIndex((link) => catalog.fulfils(link, first.type, type));
   const containers = state.diagram.nodes
-    .filter((node) => node.container && !carried.has(node))
+    .filter((node) => (node.container || takesAll(catalog, types, node)) && !carried.has(node))
     .sort((a, b) => distance(a) - distance(b))
     .map((node) => {
       // Alone in a scene, a container that refuses cannot pass the nodes on to the one around it.

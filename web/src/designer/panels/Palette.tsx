@@ -44,7 +44,7 @@ function headingOf(
   { services }: Catalog,
   { service, source }: TypeSummary,
 ): Pick<GroupProps, "title" | "note" | "open"> {
-  if (source) return { title: source === "own" ? words.own : pick(services[service]) || service, open: true };
+  if (source) return { title: source === "own" || source === "normative" ? words[source] : service, open: true };
   if (service === "Module") return { title: words.modules };
   return { title: pick(services[service]) || service, note: service };
 }
@@ -210,7 +210,7 @@ export function Palette() {
         {[...grouped(types)].map(([id, members]) => (
           <Group key={id} id={id} {...headingOf(catalog, members[0])} found={search !== ""}>
             {members.map((type) => (
-              <Item key={type.name} type={type} isDefault={type === first} />
+              <Item key={`${type.name} ${type.category}`} type={type} isDefault={type === first} />
             ))}
           </Group>
         ))}

@@ -49,7 +49,9 @@ export class Tree {
       merge: false,
       resolveKnownTags: false,
     });
-    if (document.errors.length > 0) throw new EditError("broken");
+    // The parser says this of a key in brackets that follows another entry, though it reads it rightly.
+    if (document.errors.some(({ message }) => message !== "Map comment with trailing content"))
+      throw new EditError("broken");
     this.root = document.contents;
     this.value = this.read(this.root);
   }

@@ -3,6 +3,7 @@ import { inPageLanguage } from "../../canvas/language";
 export const say = inPageLanguage(
   {
     own: "This blueprint's types",
+    normative: "Normative types",
     importTypes: "Import types…",
     modules: "Private modules",
     providers: "Providers",
@@ -28,6 +29,7 @@ export const say = inPageLanguage(
   },
   {
     own: "本蓝图的类型",
+    normative: "规范类型",
     importTypes: "导入类型…",
     modules: "私有模块",
     providers: "Provider",

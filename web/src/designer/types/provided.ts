@@ -44,9 +44,10 @@ export class ProvidedTypes {
   }
 
   /** Acts on a whole type: at once if it is here, so that what is typed next is not lost, and else once it has come. */
-  async using({ name }: TypeSummary, act: (type: NodeType) => void): Promise<void> {
+  async using(summary: TypeSummary, act: (type: NodeType) => void): Promise<void> {
+    const { name } = summary;
     if (!this.catalog.get(name) && !(await this.learn([name]))) return;
-    const type = this.catalog.get(name);
+    const type = this.catalog.types.find((listed) => listed === summary) ?? this.catalog.get(name);
     if (type) act(type);
     else this.tell({ tone: "warning", text: say.gone(name) });
   }
