@@ -36,6 +36,9 @@ type standardReader struct {
 	found              map[typeQuery]*typeDef
 	elements           map[*NodeType]*typeDef
 	lineage            []*typeDef
+	// loose holds the names that were found without their prefix, and examples the non-normative types in use.
+	loose    map[typeQuery]bool
+	examples table[*typeDef]
 	// afterTypes waits until all types are complete, and afterValues until the templates are read too.
 	afterTypes, afterValues []func()
 	// unreached waits for the rehearsal.
@@ -55,6 +58,7 @@ type standardReader struct {
 	secretUses  []func()
 	secretTypes map[*typeDef]bool
 	followed    map[*Value]bool
+	secretNames table[bool]
 
 	relations map[relationUse]*relation
 }
@@ -64,7 +68,7 @@ func newStandardReader(l *loader, b *Blueprint, main *document) *standardReader 
 	return &standardReader{
 		loader: l, blueprint: b, checker: newEvaluator(b, l.reporter, nil), catalog: &document{label: CatalogProfile},
 		opened: map[string]*document{}, profiles: map[string]*document{}, prefixes: map[*document]string{},
-		found: map[typeQuery]*typeDef{}, elements: map[*NodeType]*typeDef{},
+		found: map[typeQuery]*typeDef{}, loose: map[typeQuery]bool{}, elements: map[*NodeType]*typeDef{},
 		artifactNames: map[string]bool{}, files: map[string]nestable{}, secretTypes: map[*typeDef]bool{}, followed: map[*Value]bool{},
 		relations: map[relationUse]*relation{},
 	}
@@ -93,7 +97,9 @@ func (f *family) readStandard(b *Blueprint, l *loader, root *Value) bool {
 	}
 	r.completeInputs()
 	r.identify()
-	r.describeTypes()
+	if r.describeTypes(); l.stopped {
+		return false
+	}
 	if rehearse(b, l.reporter); !l.problems.HasErrors() {
 		r.runAll(&r.unreached)
 	}
@@ -158,9 +164,20 @@ func (r *standardReader) identify() {
 	}
 }
 
-// describeTypes gives the nodes their types as the designer sees them. The others are described when they are asked for.
+// describeTypes gives the nodes their types as the designer sees them. Unused normative ones wait until they are asked for.
+// Each description repeats all that its type inherits, and so counts against the limit on text.
 func (r *standardReader) describeTypes() {
 	b, views := r.blueprint, newTypeViews(r)
+	for _, doc := range r.documents {
+		for kind := range kindCount {
+			for _, t := range doc.types[kind].list {
+				if r.inType(t); r.stopped {
+					return
+				}
+				r.charge(t.entry.Range.Start, 0, views.size(t), 0)
+			}
+		}
+	}
 	for _, t := range b.standard.templates {
 		if t.of != nil {
 			t.node.Type, t.node.Element = views.of(t.of), t.of.element

@@ -44,12 +44,32 @@ func (r *standardReader) readArtifacts(all *table[*Artifact], body *Value) {
 	if written := body.entry("artifacts"); written.Value != nil {
 		all.detach(r, written.Range)
 	}
-	r.each(body, "artifacts", func(entry Entry) {
-		if a := r.readArtifact(entry); a != nil {
-			a.bare, r.artifactNames[entry.Key] = false, true
-			all.put(entry.Key, a)
+	r.under(body, "artifacts", func(v *Value) {
+		entries := r.entries
+		if v.Is(List) && !r.strict() {
+			r.warn(v.Range, r.say("standard.not_map"), problem.Say("tosca.hint.map"))
+			entries = r.sequenced
 		}
+		r.visitAll(entries(v), func(entry Entry) {
+			if a := r.readArtifact(r.completedArtifact(entry, all.get(entry.Key))); a != nil {
+				a.bare, r.artifactNames[entry.Key] = false, true
+				all.put(entry.Key, a)
+			}
+		})
 	})
+}
+
+// completedArtifact lets an artifact of the Simple Profile take the type or the file that it lacks from the one it replaces.
+// A path means something else in another file, so both must stand in the same.
+func (r *standardReader) completedArtifact(entry Entry, inherited *Artifact) Entry {
+	for _, key := range [...]string{"file", "type"} {
+		if inherited != nil && inherited.where.doc == r.document() && !r.strict() && entry.Value.Is(Map) && entry.Value.Get(key) == nil && inherited.body.Get(key) != nil {
+			r.warn(entry.Range, r.say("tosca.missing_key", "name", key), problem.Say("standard.hint.inherited"))
+			r.charge(entry.Range.Start, len(inherited.body.Get("properties").keys()), 0, 0)
+			entry.Value = r.merged(inherited.body, entry.Value)
+		}
+	}
+	return entry
 }
 
 func (r *standardReader) readArtifact(entry Entry) *Artifact {
@@ -81,8 +101,8 @@ func (r *standardReader) readArtifactDetails(a *Artifact, entry Entry) {
 		r.knowsRepository(repository)
 	}
 	r.wordAt(body, "deploy_path")
-	r.wordAt(body, "artifact_version")
-	r.wordAt(body, "version")
+	r.under(body, "artifact_version", r.checkFreeVersion)
+	r.under(body, "version", r.checkFreeVersion)
 	if r.wordAt(body, "checksum_algorithm"); r.wordAt(body, "checksum") != nil {
 		r.mandatory(entry, "checksum_algorithm")
 	}
@@ -101,7 +121,7 @@ var checksums = map[string]func() hash.Hash{"MD5": md5.New, "SHA1": sha1.New, "S
 func (r *standardReader) load(a *Artifact) {
 	doc := a.where.doc
 	if a.body.Get("repository") != nil || urlScheme.MatchString(a.file.Text) {
-		a.fault, a.hint = problem.Say("standard.artifact.remote", "name", clip(a.file.Text)), problem.Say("standard.hint.bring_artifact")
+		a.fault, a.hint = problem.Say("standard.artifact.remote", "name", shownPath(a.file)), problem.Say("standard.hint.bring_artifact")
 		return
 	}
 	key := doc.folder + doc.source.Path + "\x00" + a.file.Text
@@ -143,7 +163,7 @@ func (r *standardReader) useArtifact(a *Artifact, script bool) {
 		r.load(a)
 	}
 	fault, hint := a.fault, a.hint
-	switch name := clip(a.file.Text); {
+	switch name := shownPath(a.file); {
 	case script && !a.isScript():
 		fault, hint = problem.Say("standard.artifact.not_script", "name", name), problem.Say("standard.hint.scripts")
 	case a.of.isCalled("Image"):

@@ -16,6 +16,8 @@ type check struct {
 	clause *Value
 	doc    *document
 	at     problem.Range
+	// ofItems is set when the constraint stands on a list, and is meant for each item.
+	ofItems bool
 }
 
 var constraintNames = []string{
@@ -135,6 +137,11 @@ func (r *standardReader) addChecks(s *valueSchema, checks []*check) {
 // checkOperands finds a constraint that no value of its type could meet, and leaves it without effect.
 func (r *standardReader) checkOperands(c *check, t *typeDef) {
 	s, suits := &valueSchema{of: t}, true
+	if c.Operator == "valid_values" && s.is(listBase) && !r.strict() && !slices.ContainsFunc(c.Operands, func(v *Value) bool { return !v.IsScalar() }) {
+		c.ofItems = true
+		r.warn(c.at, r.say("standard.constraint.items"), problem.Say("standard.hint.entry_schema"))
+		return
+	}
 	switch c.Operator {
 	case "length", "min_length", "max_length":
 		suits = s.is(stringBase, bytesBase, listBase, mapBase)
@@ -153,7 +160,19 @@ func (r *standardReader) checkOperands(c *check, t *typeDef) {
 	if !suits && !t.broken {
 		r.fail(c.at, r.say("standard.constraint.type", "name", c.Operator, "type", clip(r.spelling(t))), noHint)
 		c.Operator = ""
+	} else if c.Operator == "in_range" && r.checker.descends(c.Operands[0], c.Operands[1], s) {
+		r.fail(c.at, r.say("standard.constraint.reversed"), noHint)
+		c.Operator = ""
 	}
+}
+
+func (e *Evaluator) descends(low, high *Value, s *valueSchema) bool {
+	if s.open() || high.Text == "UNBOUNDED" {
+		return false
+	}
+	e.passes(func() { low, high = e.shaped(low, s), e.shaped(high, s) })
+	order, ranked := e.rank(low, high)
+	return ranked && order > 0
 }
 
 func (e *Evaluator) comparableTo(operand *Value, s *valueSchema) bool {
@@ -172,6 +191,12 @@ func (e *Evaluator) comparableTo(operand *Value, s *valueSchema) bool {
 func (e *Evaluator) passesAll(v *Value, checks []*check) bool {
 	passed := e.charge(v.Range, len(checks)/8, 0)
 	for _, c := range checks {
+		if c.ofItems && v.Kind == List {
+			for _, item := range v.Items {
+				passed = e.passesAll(item, []*check{c}) && passed
+			}
+			continue
+		}
 		if e.meets(v, c) {
 			continue
 		}
@@ -247,7 +272,7 @@ func (s *valueSchema) constraints() (all Constraints) {
 		checks = slices.Concat(s.of.schema.checks, checks)
 	}
 	for _, c := range checks {
-		if c.Operator != "" && !slices.ContainsFunc(c.Operands, func(operand *Value) bool { return !operand.IsScalar() }) {
+		if c.Operator != "" && !c.ofItems && !slices.ContainsFunc(c.Operands, func(operand *Value) bool { return !operand.IsScalar() }) {
 			all = append(all, c.Constraint)
 		}
 	}

@@ -188,6 +188,7 @@ func (r *standardReader) readCall(v *Value, entry Entry) *Value {
 		return r.readCustomCall(call, entry)
 	}
 	if len(arguments) < f.least || f.most != 0 && len(arguments) > max(f.most, 0) || name == "concat" && entry.Value.Kind != List ||
+		!r.strict() && strings.HasPrefix(name, "get_") && slices.ContainsFunc(call.Items, func(v *Value) bool { return v.Kind <= Map && !v.IsScalar() }) ||
 		strings.HasPrefix(name, "get_") && !call.Items[0].IsScalar() && (name == "get_nodes_of_type" || call.Items[0].Kind != Call) {
 		if r.findFunction(name) != nil {
 			return r.readCustomCall(call, entry)

@@ -86,6 +86,12 @@ func (r *standardReader) isDefinition(body *Value, inherited *field, role fieldR
 	switch {
 	case body.Kind == List && role == inputRole && r.strict():
 		return false
+	case role == inputRole && r.document().grammar == simple13 && (body.IsScalar() || body.Kind == List):
+		// The name of a type is far more likely to be a definition gone wrong than a value.
+		return body.Kind == String && r.findType(dataKind, body.Text) != nil
+	case role == attributeRole && inherited == nil && !r.strict() && r.isCall(body):
+		r.warn(body.Range, r.say("tosca.missing_key", "name", "type"), noHint)
+		return false
 	case body.Kind != Map:
 		return body.Kind == Null || inherited == nil && role <= inputRole && !r.echoes
 	case r.isCall(body) && (inherited != nil || role > inputRole):
@@ -146,6 +152,10 @@ func (r *standardReader) refineField(entry Entry, inherited *field, role fieldRo
 	if r.setType(&f.valueSchema, body.Get("type")); f.element != nil {
 		f.of = nil
 	}
+	if inherited != nil && !inherited.open() && f.kindOf() != inherited.kindOf() {
+		// What was said of another kind of value cannot hold for this one.
+		f.valueSchema, f.value = valueSchema{of: f.of}, nil
+	}
 	r.narrowSchema(&f.valueSchema, entry)
 	r.describeField(f, body, inherited)
 	r.under(body, "mapping", func(v *Value) { r.setMapping(f, v) })
@@ -184,8 +194,9 @@ func (r *standardReader) setValue(f *field, v *Value, fixed bool) {
 	if f.value.Contains((*Value).IsDeferred) {
 		r.tryValue(f.value, f)
 	}
+	r.later(&r.afterTypes, func() { r.noteSecrets(f.value, f) })
 	r.later(&r.afterValues, func() {
-		if r.noteSecrets(f.value, f); f.value.Contains((*Value).IsDeferred) || f.element != nil {
+		if f.value.Contains((*Value).IsDeferred) || f.element != nil {
 			return
 		}
 		r.checker.sawClause = false

@@ -83,18 +83,21 @@ func (e *Evaluator) shaped(v *Value, s *valueSchema) *Value {
 	case want == Null:
 		return e.reject(v, e.say("standard.value.nil", "value", shown(v)), noHint)
 	case s.is(rangeBase):
-		if _, ok := intervalOf(v); !ok && known(v) {
+		if !isRange(v) && known(v) {
 			return e.reject(v, e.say("standard.value.range", "value", shown(v)), noHint)
 		}
 		return v
 	case (want == List || want == Map) && v.Kind != want:
+		if slices.ContainsFunc(s.of.properties.list, func(f *field) bool { return f.secret }) {
+			v = conceal(v)
+		}
 		return e.wrongType(v, typeOfKind[want])
 	case want == List:
 		return e.fitList(v, s)
 	case s.is(mapBase):
 		return e.fitMap(v, s)
 	case want == Map:
-		return e.fitFields(v, s.of)
+		return e.checkPortSpec(e.fitFields(v, s.of), v, s.of)
 	case s.is(versionBase, timestampBase, scalarBase):
 		return e.fitSpecial(v, s.of)
 	}
@@ -171,8 +174,8 @@ func (e *Evaluator) fitSpecial(v *Value, t *typeDef) *Value {
 		if _, valid := compareVersions(v.Text, "0.0"); !valid || e.strict() && !strings.Contains(v.Text, ".") {
 			return e.reject(v, e.say("standard.value.version", "value", shown(v)), noHint)
 		}
-		if v.Kind != String && !e.lenient {
-			e.blame(severity(!e.strict()), v, e.say("standard.value.version_number", "value", shown(v)), problem.Say("tosca.hint.quote_value"))
+		if !e.lenient {
+			e.numberedVersion(v)
 		}
 	case timestampBase:
 		if _, valid := instantOf(v.Text); !valid || e.strict() && !rfc3339.MatchString(v.Text) {
@@ -186,6 +189,15 @@ func (e *Evaluator) fitSpecial(v *Value, t *typeDef) *Value {
 	v = v.With(String, v.Text)
 	v.special = t
 	return v
+}
+
+// numberedVersion warns of a version that is written as a number, and reports whether it is one.
+func (r *reporter) numberedVersion(v *Value) bool {
+	isNumber := v.Kind == Integer || v.Kind == Float
+	if isNumber {
+		r.blame(problem.Warning, v, r.say("standard.value.version_number", "value", shown(v)), problem.Say("tosca.hint.quote_value"))
+	}
+	return isNumber
 }
 
 func (e *Evaluator) fitsUnits(v *Value, u *units) bool {
@@ -277,6 +289,30 @@ func (e *Evaluator) fitFields(v *Value, t *typeDef) *Value {
 	return next
 }
 
+// checkPortSpec holds the fitted value of a PortSpec to the rules that no constraint can state.
+func (e *Evaluator) checkPortSpec(v, written *Value, t *typeDef) *Value {
+	for t != nil && !t.doc.isNormative() {
+		t = t.parent
+	}
+	if t == nil || t.name != "tosca.datatypes.network.PortSpec" {
+		return v
+	}
+	hasPort := false
+	for _, end := range [...]string{"source", "target"} {
+		port, ports := v.Get(end), v.Get(end+"_range")
+		hasPort = hasPort || port != nil || ports != nil || written.Get(end) != nil
+		if port.Is(Integer) && isRange(ports) && !e.inRange(port, ports.Items[0], ports.Items[1]) {
+			e.pushKey(end)
+			e.reject(port, e.say("tosca.breach.in_range", "first", shown(ports.Items[0]), "last", shown(ports.Items[1]), "value", shown(port)), noHint)
+			e.pop()
+		}
+	}
+	if !hasPort {
+		return e.reject(v, e.say("standard.value.no_port"), noHint)
+	}
+	return v
+}
+
 // fitField gives a property its evaluated value, or else its default, or else nil. A lack is blamed on the owner.
 func (e *Evaluator) fitField(v *Value, f *field, owner *Value) *Value {
 	if v != nil {
@@ -304,11 +340,12 @@ func (e *Evaluator) fitOwn(v *Value, f *field) *Value {
 
 // defaultOf gives the value that a definition holds, which may stand in another file than the place that needs it.
 func (e *Evaluator) defaultOf(f *field, at problem.Range) *Value {
+	// Defaults that hold defaults multiply as aliases do.
+	if !e.afford(at, cmp.Or(f.constant, f.value)) {
+		return unknown(at)
+	}
 	if f.constant != nil {
 		return f.constant
-	}
-	if !e.afford(at, f.value) {
-		return unknown(at)
 	}
 	if !f.value.Contains((*Value).IsDeferred) {
 		return e.fitOwn(movedTo(at, f.value), f)

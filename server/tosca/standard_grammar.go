@@ -40,7 +40,7 @@ func grammarOf(version string) grammar {
 	return 0
 }
 
-// span is the versions that have a keyname or a function.
+// span is the versions that have a keyname or a function. The zero span has none.
 type span struct{ first, last grammar }
 
 func (s span) has(g grammar) bool { return s.first <= g && g <= s.last }
@@ -58,7 +58,8 @@ type keynames struct {
 }
 
 // keynamesOf reads a list in which name:1 is in the Simple Profile alone, name:1.2 in it from 1.2 on,
-// name:1.2+ also in 2.0, and name:2 only there. Every element may have a description and metadata.
+// name:1.2+ also in 2.0, and name:2 only there. name:- is in no version, but tools of the Simple Profile write it.
+// Every element may have a description and metadata.
 func keynamesOf(list string) *keynames {
 	k := &keynames{spans: map[string]span{}}
 	for word := range strings.FieldsSeq(list + " description metadata") {
@@ -88,7 +89,7 @@ func (k *keynames) cover(v *Value) bool {
 }
 
 const (
-	typeKeynames   = "derived_from version "
+	typeKeynames   = "derived_from version abstract:- tags:- "
 	schemaKeynames = "type constraints:1 validation:2 key_schema:1.3+ entry_schema "
 )
 
@@ -102,7 +103,7 @@ var (
 	signatureKeys  = keynamesOf("arguments optional_arguments variadic result implementation")
 
 	typeKeys = [...]*keynames{
-		dataKind: keynamesOf(typeKeynames + `properties constraints:1 validation:2 key_schema:1.3+ entry_schema
+		dataKind: keynamesOf(typeKeynames + `type:- properties constraints:1 validation:2 key_schema:1.3+ entry_schema
 			data_type:2 units:2 canonical_unit:2 prefixes:2`),
 		artifactKind:   keynamesOf(typeKeynames + "mime_type file_ext properties"),
 		capabilityKind: keynamesOf(typeKeynames + "properties attributes valid_source_types:1 valid_source_node_types:2 valid_relationship_types:2"),
@@ -115,7 +116,7 @@ var (
 	}
 	schemaKeys    = keynamesOf(schemaKeynames)
 	propertyKeys  = keynamesOf(schemaKeynames + "required default value:1.2+ status external-schema:1.2")
-	attributeKeys = keynamesOf(schemaKeynames + "default status")
+	attributeKeys = keynamesOf(schemaKeynames + "required:- default status")
 	parameterKeys = keynamesOf(schemaKeynames + "required default value mapping:2 status external-schema:1.2")
 
 	capabilityDefinitionKeys   = keynamesOf("type properties attributes occurrences valid_source_types:1 valid_source_node_types:2 valid_relationship_types:2")

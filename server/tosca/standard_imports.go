@@ -56,11 +56,15 @@ func (r *standardReader) readFile(doc *document, repeats []repeat) {
 		r.fail(root.entry("service_template").Range, problem.Say("standard.profile.has_template"), problem.Say("tosca.hint.keep_one"))
 	}
 	r.wordAt(root, "namespace")
+	for _, holder := range []*Value{root, root.Get("metadata")} {
+		r.under(holder, "template_version", func(v *Value) { r.numberedVersion(v) })
+	}
 	r.each(root, "repositories", func(entry Entry) {
 		if doc.repositories.put(entry.Key, &entry); entry.Value.IsScalar() {
 			r.location(entry.Value)
 		} else if r.body(entry.Value, repositoryKeys) && r.mandatory(entry, "url") {
 			r.under(entry.Value, "url", func(v *Value) { r.location(v) })
+			r.under(entry.Value, "credential", r.readCredential)
 		}
 	})
 	r.declareTypes(doc)
@@ -70,6 +74,20 @@ func (r *standardReader) readFile(doc *document, repeats []repeat) {
 		r.place = here
 	})
 }
+
+func (r *standardReader) readCredential(v *Value) {
+	if r.strict() {
+		return // it is reported as a keyname of another version
+	}
+	r.later(&r.afterTypes, func() {
+		r.setValue(&field{valueSchema: valueSchema{of: r.normative.aliases[dataKind]["Credential"]}}, v, false)
+	})
+}
+
+var urlPassword = regexp.MustCompile(`://[^/]*@`)
+
+// shownPath is a path or a URL as a message may have it.
+func shownPath(file *Value) string { return clip(urlPassword.ReplaceAllString(file.Text, "://***@")) }
 
 func (r *standardReader) readImport(doc *document, item *Value) {
 	// Before 1.2 an import had a name of its own.
@@ -103,7 +121,7 @@ func (r *standardReader) readImport(doc *document, item *Value) {
 		found = r.importProfile(profile, noHint, noHint)
 	case repository != nil && !r.knowsRepository(repository):
 	case repository != nil || urlScheme.MatchString(file.Text):
-		r.fail(file.Range, problem.Say("standard.import.remote", "name", clip(file.Text)), problem.Say("standard.hint.bring_file"))
+		r.fail(file.Range, problem.Say("standard.import.remote", "name", shownPath(file)), problem.Say("standard.hint.bring_file"))
 	default:
 		found = r.importFile(doc, file)
 	}
@@ -180,6 +198,9 @@ func (r *standardReader) importProfile(name *Value, fault, hint problem.Message)
 		}
 		refused = refusal.Message
 	}
+	if !r.strict() && strings.HasPrefix(name.Text, alienNormativeTypes) {
+		return r.normative
+	}
 	if fault.IsZero() {
 		fault, hint = refused, r.suggest(name.Text, func() []string { return []string{CatalogProfile, SimpleProfile} }, noHint)
 	}
@@ -241,6 +262,8 @@ func search[T comparable](r *standardReader, doc *document, name string, own fun
 		for _, from := range next.doc.imports {
 			if rest, fits := strings.CutPrefix(next.name, from.prefix); fits && !seen[visit{from.doc, rest}] {
 				seen[visit{from.doc, rest}], queue = true, append(queue, visit{from.doc, rest})
+				// With prefixes a file can be visited under many names.
+				r.charge(r.main.root.Range.Start, min(len(from.prefix), 1), 0, 0)
 			}
 		}
 	}

@@ -60,6 +60,15 @@ func readNormative(g grammar) *document {
 	if r.runAll(&r.afterValues); len(l.problems) > 0 {
 		panic(fmt.Sprintf("embedded normative types: %+v", l.problems[0]))
 	}
+	for kind := range kindCount {
+		all := doc.types[kind]
+		doc.types[kind] = table[*typeDef]{}
+		for i, t := range all.list {
+			if !t.isExample() {
+				doc.types[kind].put(all.names[i], t)
+			}
+		}
+	}
 	return doc
 }
 

@@ -1,6 +1,9 @@
 package tosca
 
-import "slices"
+import (
+	"cmp"
+	"slices"
+)
 
 // secretTrail follows a value into the secrets that it fills, and makes secrets of the inputs on the way.
 type secretTrail struct {
@@ -79,15 +82,44 @@ func (t secretTrail) reach(part *Value) bool {
 		if first != "SELF" {
 			owner = t.blueprint.standard.byName[first]
 		}
-		if owner != nil && owner.of != nil {
-			if slot := owner.of.slotOf(part.Items[1].Text, false); slot >= 0 {
-				value := owner.given.get(slot)
-				if value == nil {
-					value = owner.of.fieldAt(slot).value
-				}
-				t.secretUses = append(t.secretUses, func() { value.Contains(secretTrail{t.standardReader, owner}.reach) })
-			}
+		if name := part.Items[1].Text; owner != nil && owner.of != nil && owner.of.slotOf(name, true) >= 0 {
+			t.read(owner, &owner.of.features, &owner.given, name)
+			break
+		}
+		for _, name := range part.Items[1:] {
+			t.readAnywhere(name.Text)
 		}
 	}
 	return false
+}
+
+// read follows what a node, a capability or a relationship has under a name, as a property and as an attribute.
+func (t secretTrail) read(owner *template, f *features, given *assignment, name string) {
+	for _, attribute := range [...]bool{false, true} {
+		if slot := f.slotOf(name, attribute); slot >= 0 {
+			value := cmp.Or(given.get(slot), f.fieldAt(slot).value)
+			t.secretUses = append(t.secretUses, func() { value.Contains(secretTrail{t.standardReader, owner}.reach) })
+		}
+	}
+}
+
+// readAnywhere stands in for a path whose end is not known until requirements are fulfilled: it may be anything of that name.
+func (t secretTrail) readAnywhere(name string) {
+	if t.secretNames.get(name) {
+		return
+	}
+	t.secretNames.put(name, true)
+	for _, other := range t.blueprint.standard.templates {
+		if other.of == nil || t.stopped {
+			continue
+		}
+		t.charge(other.node.NameRange.Start, 1+(len(other.of.capabilities.list)+len(other.needs))/8, 0, 0)
+		t.read(other, &other.of.features, &other.given, name)
+		for _, c := range other.of.capabilities.list {
+			t.read(other, &c.features, other.capabilities.get(c.name), name)
+		}
+		for _, n := range other.needs {
+			t.read(other, &n.relation.features, &n.relation.given, name)
+		}
+	}
 }

@@ -78,7 +78,10 @@ func (u *units) split(text string) (q quantity) {
 	}
 	i := u.all.position(q.unit)
 	if i < 0 && !u.spaced {
-		i = slices.IndexFunc(u.all.names, func(name string) bool { return strings.EqualFold(name, q.unit) })
+		// Case counts only where it tells bits from bytes.
+		i = slices.IndexFunc(u.all.names, func(name string) bool {
+			return strings.EqualFold(name, q.unit) && (!strings.HasSuffix(name, "ps") || strings.Contains(name, "B") == strings.Contains(q.unit, "B"))
+		})
 	}
 	if i >= 0 {
 		q.factor = u.all.list[i]

@@ -236,6 +236,14 @@ func (s substitution) mapInterface(entry Entry) {
 		s.lacks(entry, entry.Key, s.of.interfaces.names)
 		return
 	}
+	if entry.Value.Is(List) && !s.strict() {
+		// Puccini maps a whole interface onto that of a node.
+		s.warn(entry.Value.Range, s.say("standard.not_map"), noHint)
+		if t, name := s.pair(entry.Value); t != nil && t.interfaces.get(name.Text) == nil {
+			s.fail(name.Range, s.say("standard.interface.unknown"), s.suggestFew(name.Text, t.interfaces.names))
+		}
+		return
+	}
 	s.visitAll(s.entries(entry.Value), func(operation Entry) {
 		if face.operations.get(operation.Key) == nil && face.notifications.get(operation.Key) == nil {
 			s.lacks(operation, operation.Key, face.operations.names)

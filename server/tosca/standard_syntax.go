@@ -75,8 +75,10 @@ func (r *standardReader) keyname(entry Entry, keys *keynames) {
 	switch versions, known := keys.spans[entry.Key]; {
 	case !known && keys == fileKeys:
 		r.fail(entry.Range, problem.Say("tosca.unknown_section", "name", clip(entry.Key)), r.suggestAmong(entry.Key, keys.in(g)))
-	case !known:
+	case !known, versions == span{} && r.strict():
 		r.misspelt(entry.Range, "tosca.unknown_key", entry.Key, keys.in(g))
+	case versions == span{}:
+		r.warn(entry.Range, r.say("standard.key.foreign", "name", entry.Key), noHint)
 	case g < versions.first && versions.first < tosca20:
 		message := problem.Say("standard.key.later", "name", entry.Key, "version", grammarNumbers[versions.first])
 		r.warn(entry.Range, message, problem.Say("standard.hint.raise_version"))

@@ -108,14 +108,17 @@ func (r *standardReader) completeInputs() {
 }
 
 func (r *standardReader) readOutput(entry Entry) {
+	// A map with a description is a definition with a slip in it, and not a value in the short form.
+	if body := entry.Value; !r.strict() && body.Get("description") != nil && !parameterKeys.cover(body) {
+		r.body(body, parameterKeys)
+		return
+	}
 	f := r.readField(entry, nil, parameterRole)
 	if f.mapping != nil {
 		f.value = r.readCall(f.mapping, Entry{Key: "$get_attribute", Value: f.mapping})
 	}
 	if f.value == nil {
-		found := problem.Problem{Severity: severity(r.strict()), Range: entry.Range, Message: r.say("tosca.missing_key", "name", "value")}
-		found.Hint = problem.Say("tosca.hint.output_value")
-		r.add(found)
+		r.warn(entry.Range, r.say("tosca.missing_key", "name", "value"), problem.Say("tosca.hint.output_value"))
 		return
 	}
 	r.blueprint.Outputs = append(r.blueprint.Outputs, &Output{Name: entry.Key, Description: f.help, Value: f.value, Range: entry.Range, field: f})
@@ -178,29 +181,38 @@ func (r *standardReader) declareTemplate(entry Entry, kind typeKind, originals *
 }
 
 // copied fills a template in from the one that it copies, and reports whether it could.
+// The standard forbids a copy of a copy, which tools of the Simple Profile allow.
 func (r *standardReader) copied(body *Value, originals *mapBuilder) (*Value, bool) {
 	if body.entry("copy").Value == nil {
 		return body, true
 	}
-	name := r.wordAt(body, "copy")
-	if name == nil {
-		return body, false
+	first := r.wordAt(body, "copy")
+	var chain []int
+	for name := first; name.IsScalar(); {
+		i, found := originals.find(name.Text)
+		if !found {
+			if chain == nil {
+				r.fail(name.Range, r.say("standard.copy.unknown", "name", clip(name.Text)), r.suggest(name.Text, originals.keys, noHint))
+			}
+			break
+		}
+		original := originals.Entries[i].Value
+		if name = original.Get("copy"); name != nil && (r.strict() || slices.Contains(chain, i) || len(chain) >= r.limits.Depth) {
+			r.fail(first.Range, r.say("standard.copy.of_copy", "name", clip(first.Text)), noHint)
+			break
+		}
+		original.Contains(func(part *Value) bool {
+			r.charge(first.Range.Start, 1, len(part.Text), 0)
+			return r.stopped
+		})
+		if body, chain = r.merged(original, body), append(chain, i); name == nil {
+			if len(chain) > 1 {
+				r.warn(first.Range, r.say("standard.copy.of_copy", "name", clip(first.Text)), noHint)
+			}
+			return body, true
+		}
 	}
-	i, found := originals.find(name.Text)
-	if !found {
-		r.fail(name.Range, r.say("standard.copy.unknown", "name", clip(name.Text)), r.suggest(name.Text, originals.keys, noHint))
-		return body, false
-	}
-	original := originals.Entries[i].Value
-	if original.Get("copy") != nil {
-		r.fail(name.Range, r.say("standard.copy.of_copy", "name", clip(name.Text)), noHint)
-		return body, false
-	}
-	original.Contains(func(part *Value) bool {
-		r.charge(name.Range.Start, 1, len(part.Text), 0)
-		return r.stopped
-	})
-	return r.merged(original, body), true
+	return body, false
 }
 
 func (r *standardReader) merged(original, own *Value) *Value {

@@ -55,6 +55,8 @@ type typeDef struct {
 	triggers     table[*Value]
 	// element is the catalog's type that this one is, or derives from.
 	element *NodeType
+	// looseNames are those by which files have found the type without its prefix.
+	looseNames []string
 }
 
 type typeStage uint8
@@ -159,8 +161,12 @@ func (r *standardReader) findType(kind typeKind, name string) *typeDef {
 		// Files of the Simple Profile commonly rely on what the file that imports them has imported.
 		found = cmp.Or(search(r, r.main, name, own), own(r.normative, strings.TrimPrefix(name, "tosca:")))
 	}
-	if builtin := builtinTypes[name]; kind == dataKind && found == nil && builtin != nil && builtinSpans[name].first <= query.doc.grammar {
-		found = builtin
+	if found == nil && kind == dataKind {
+		found = r.builtinNamed(name)
+	}
+	if found == nil && !r.strict() {
+		found = r.looselyNamed(kind, name)
+		r.loose[query] = found != nil
 	}
 	r.found[query] = found
 	return found
@@ -174,8 +180,8 @@ func (r *standardReader) typeNamed(kind typeKind, name *Value) *typeDef {
 	t := r.findType(kind, name.Text)
 	if t == nil {
 		r.unknownType(kind, name)
-	} else if t.doc == nil && !builtinSpans[name.Text].has(r.document().grammar) {
-		r.warn(name.Range, r.say("standard.type.dropped", "name", name.Text), problem.Say("standard.hint.define_type"))
+	} else {
+		r.checkSpelling(t, name)
 	}
 	return t
 }
@@ -183,6 +189,10 @@ func (r *standardReader) typeNamed(kind typeKind, name *Value) *typeDef {
 func (r *standardReader) unknownType(kind typeKind, name *Value) {
 	if r.incomplete {
 		return // it is likely to be in the file that could not be imported
+	}
+	if g := r.firstVersionWith(kind, name.Text); g != 0 {
+		r.fail(name.Range, r.say("standard.type.later", "name", name.Text, "version", grammarNumbers[g]), problem.Say("standard.hint.raise_version"))
+		return
 	}
 	hint := problem.Say("tosca.hint.declare", "section", typeSections[kind])
 	_, importsNormative := r.prefixes[r.normative]
@@ -247,6 +257,19 @@ func (r *standardReader) readTypes() {
 	r.runAll(&r.afterTypes)
 }
 
+// parentName is nil for a type that derives from nothing. For tosca-parser a data type may name its parent by type.
+func (r *standardReader) parentName(t *typeDef) *Value {
+	name := t.entry.Value.entry("derived_from").Value
+	switch {
+	case r.strict():
+	case name == nil && t.kind == dataKind:
+		return t.entry.Value.entry("type").Value
+	case name.Display() == entityRoot && r.findType(t.kind, entityRoot) == nil:
+		return nil
+	}
+	return name
+}
+
 func (r *standardReader) linkType(t *typeDef) {
 	if t.stage != declared {
 		return
@@ -254,7 +277,7 @@ func (r *standardReader) linkType(t *typeDef) {
 	t.stage = linking
 	defer func() { t.stage = linked }()
 	r.inType(t)
-	name := t.entry.Value.entry("derived_from").Value
+	name := r.parentName(t)
 	parent := r.typeNamed(t.kind, name)
 	if name == nil && !r.strict() && !t.doc.normative && t.kind >= relationshipKind {
 		parent = r.normative.aliases[t.kind]["Root"]
@@ -337,6 +360,13 @@ func (r *standardReader) checkVersion(v *Value) {
 	r.later(&r.afterValues, func() { r.checker.fit(v, &valueSchema{of: builtinTypes["version"]}) })
 }
 
+// checkFreeVersion is for a version that may be any string.
+func (r *standardReader) checkFreeVersion(v *Value) {
+	if !r.numberedVersion(v) {
+		r.word(v)
+	}
+}
+
 func (r *standardReader) restrictCapability(a *allowed, body *Value) {
 	r.restrict(&a.sources, body, "valid_source_types", nodeKind)
 	r.restrict(&a.sources, body, "valid_source_node_types", nodeKind)
@@ -407,6 +437,15 @@ func intervalOf(v *Value) (interval, bool) {
 		most, hasMost = unbounded, true
 	}
 	return interval{least, most}, hasLeast && hasMost && least <= most
+}
+
+// isRange reports whether a value is of the type range, whose ends, unlike those of a count, may be negative.
+func isRange(v *Value) bool {
+	if !v.Is(List) || len(v.Items) != 2 {
+		return false
+	}
+	low, high, whole := wholePair(v.Items[0], v.Items[1])
+	return whole && low <= high || v.Items[0].Is(Integer) && v.Items[1].Text == "UNBOUNDED"
 }
 
 func (r *standardReader) intervalAt(body *Value, key string, absent interval) interval {

@@ -17,7 +17,9 @@ type typeViews struct {
 	properties map[*field]*Property
 	objects    map[*typeDef]objectView
 	// hosting holds the capability types that something can be hosted on.
-	hosting map[*typeDef]bool
+	hosting  map[*typeDef]bool
+	examples []*typeDef
+	sizes    map[*Property]int
 }
 
 // objectView is the fields of a data type, and how many there are at any depth.
@@ -33,6 +35,7 @@ func newTypeViews(r *standardReader) *typeViews {
 	v := &typeViews{
 		speller: &standardReader{loader: &loader{reporter: &reporter{main: r.main}}, prefixes: r.prefixes, catalog: r.catalog, visible: r.visible},
 		types:   map[*typeDef]*NodeType{}, properties: map[*field]*Property{}, objects: map[*typeDef]objectView{}, hosting: map[*typeDef]bool{},
+		examples: r.examples.list, sizes: map[*Property]int{},
 	}
 	for _, space := range r.visible {
 		for _, t := range space.doc.types[nodeKind].list {
@@ -57,7 +60,56 @@ func (v *typeViews) all() map[string][]*NodeType {
 			}
 		}
 	}
+	for _, t := range v.examples {
+		sections[typeSections[t.kind]] = append(sections[typeSections[t.kind]], v.of(t))
+	}
 	return sections
+}
+
+// A description takes about so many bytes for each thing that it lists, beside that thing's own text.
+const listedSize = 32
+
+// size is roughly that of a type's description when it is written out.
+func (v *typeViews) size(t *typeDef) int {
+	view := v.of(t)
+	size := textSize(view.Ancestors...) + textSize(view.AppliesTo...) + v.propertiesSize(view.Properties...)
+	for _, a := range view.Attributes {
+		size += textSize(a.Name, a.Help.En)
+	}
+	for _, c := range view.Capabilities {
+		size += textSize(c.Name) + textSize(c.Types...) + textSize(c.ValidSources...) + v.propertiesSize(c.Properties...)
+	}
+	for _, link := range view.Links {
+		size += textSize(link.Property, link.Capability, link.Relationship) + textSize(link.Targets...)
+	}
+	for _, face := range view.Interfaces {
+		size += textSize(face.Name)
+		for _, op := range face.Operations {
+			size += textSize(op.Name, op.Help.En+op.Implementation)
+		}
+	}
+	return size
+}
+
+func (v *typeViews) propertiesSize(properties ...*Property) (size int) {
+	for _, p := range properties {
+		if p != nil && v.sizes[p] == 0 {
+			own := textSize(p.Name, p.Help.En+p.Default.Display()) + textSize(p.Units...) + v.propertiesSize(p.Item) + v.propertiesSize(p.Properties...)
+			for _, c := range p.Constraints {
+				own += textSize(namesOf(c.Operands, (*Value).Display)...)
+			}
+			v.sizes[p] = own
+		}
+		size += v.sizes[p]
+	}
+	return size
+}
+
+func textSize(texts ...string) (size int) {
+	for _, text := range texts {
+		size += listedSize + len(text)
+	}
+	return size
 }
 
 func (v *typeViews) lineage(t *typeDef) (names []string) {
@@ -83,7 +135,7 @@ func (v *typeViews) of(t *typeDef) *NodeType {
 		Stem:       cmp.Or(strings.Trim(notInStem.ReplaceAllString(strings.ToLower(title), "_"), "_"), "node"),
 		Properties: v.fields(&t.properties), Attributes: []*Attribute{}, Links: []*LinkType{}, Starter: &Value{Kind: Map},
 	}
-	v.types[t] = view
+	v.types[t], view.Aliases = view, slices.Clone(t.looseNames)
 	v.dress(view, t)
 	if t.kind >= groupKind {
 		view.AppliesTo = v.speller.spellings(t.targets)
@@ -198,8 +250,11 @@ func (v *typeViews) property(f *field) *Property {
 	}
 	p.Name, p.Help, p.Secret = f.name, f.help, p.Secret || f.secret
 	p.Required, p.Expected = (p.Required || f.required && !f.expected) && f.value == nil, p.Expected || f.required && f.expected
-	if f.value != nil && known(f.value) && !p.Secret {
+	if f.value != nil && known(f.value) && !p.holdsSecret() && !f.constant.HoldsSecret() {
 		p.Default = f.value
+	}
+	if f.secret {
+		p.Choices, p.Constraints = nil, slices.DeleteFunc(slices.Clone(p.Constraints), Constraint.NamesValues)
 	}
 	v.properties[f] = p
 	return p

@@ -26,6 +26,7 @@ func (r *standardReader) readWorkflows(topology *Value) {
 		r.eachItem(body, "preconditions", func(v *Value) {
 			if r.body(v, preconditionKeys) && r.mandatory(Entry{Value: v, Range: v.Range}, "target") {
 				r.templateNamed(v.Get("target"))
+				r.under(v, "condition", r.readClauses)
 			}
 		})
 		r.under(body, "implementation", func(v *Value) {
@@ -54,13 +55,8 @@ func (r *standardReader) readStep(entry Entry, steps *mapBuilder) {
 	case relationship != nil && !target.requires(relationship.Text):
 		r.misspelt(relationship.Range, "standard.requirement.not_of_node", relationship.Text, target.of.requirements.names)
 	}
-	r.under(body, "filter", func(v *Value) {
-		for _, clause := range r.items(v) {
-			if r.strict() {
-				r.condition(clause)
-			}
-		}
-	})
+	r.under(body, "filter", r.readClauses)
+	r.under(body, "operation_host", func(v *Value) { r.oneOf(v, "SOURCE", "TARGET") })
 	r.mandatory(entry, "activities")
 	r.eachItem(body, "activities", func(v *Value) { r.readActivity(v, interfaces) })
 	for _, key := range [...]string{"on_success", "on_failure"} {
@@ -72,6 +68,34 @@ func (r *standardReader) readStep(entry Entry, steps *mapBuilder) {
 			for _, name := range names {
 				if _, found := steps.find(name.Text); r.word(name) && !found {
 					r.fail(name.Range, r.say("standard.workflow.unknown_step", "name", clip(name.Text)), r.suggest(name.Text, steps.keys, noHint))
+				}
+			}
+		})
+	}
+}
+
+// readClauses checks a list of conditions. In the Simple Profile each joins others, or puts constraints on an attribute.
+func (r *standardReader) readClauses(list *Value) {
+	clauses := []*Value{list}
+	if r.strict() || !list.Is(Map) {
+		clauses = r.items(list)
+	}
+	for _, clause := range clauses {
+		if r.strict() {
+			r.condition(clause)
+			continue
+		}
+		r.visitAll(r.entries(clause), func(entry Entry) {
+			switch {
+			case slices.Contains([]string{"and", "or", "not", "assert"}, entry.Key):
+				r.readClauses(entry.Value)
+			case slices.Contains(constraintNames, entry.Key) && !entry.Value.Contains(func(v *Value) bool { return v.Kind == Map }):
+				// A trigger's condition was a bare constraint before 1.3.
+			case entry.Value.Is(Map):
+				r.readConstraintClause(entry.Value)
+			default:
+				for _, constraint := range entry.Value.Items {
+					r.readConstraintClause(constraint)
 				}
 			}
 		})
@@ -129,7 +153,9 @@ func (r *standardReader) readActivity(v *Value, interfaces *table[*interfaceDef]
 
 func (r *standardReader) knowsWorkflow(name *Value) {
 	workflows := r.checker.table(r.main.topology().Get("workflows"))
-	if _, found := workflows.find(name.Text); !found && r.inTopology {
+	// An orchestrator makes these two by itself.
+	declarative := !r.strict() && (name.Text == "deploy" || name.Text == "undeploy")
+	if _, found := workflows.find(name.Text); !found && !declarative && r.inTopology {
 		r.fail(name.Range, r.say("standard.workflow.unknown", "name", clip(name.Text)), r.suggest(name.Text, workflows.keys, noHint))
 	}
 }
@@ -145,7 +171,7 @@ func (r *standardReader) readTypeTriggers(t *typeDef, body *Value) {
 	})
 }
 
-// readTrigger is brief with the Simple Profile, where every version and every tool has its own events and actions.
+// readTrigger checks only the lists of 1.3 in the Simple Profile: before it, every tool has its own conditions and actions.
 func (r *standardReader) readTrigger(entry Entry) {
 	body := entry.Value
 	if !r.strict() {
@@ -156,6 +182,17 @@ func (r *standardReader) readTrigger(entry Entry) {
 		}
 		if body.Is(Map) && cmp.Or(body.Get("event"), body.Get("event_type")) == nil {
 			r.warn(entry.Range, r.say("tosca.missing_key", "name", "event"), noHint)
+		} else if body.Is(Map) && body.Get("action") == nil {
+			r.warn(entry.Range, r.say("tosca.missing_key", "name", "action"), noHint)
+		}
+		if r.document().grammar != simple13 {
+			return
+		}
+		if clauses := cmp.Or(body.At("condition.constraint"), body.Get("condition")); clauses.Is(List) {
+			r.under(body, "condition", func(*Value) { r.readClauses(clauses) })
+		}
+		if body.Get("action").Is(List) {
+			r.eachItem(body, "action", func(v *Value) { r.readActivity(v, nil) })
 		}
 		return
 	}

@@ -63,6 +63,13 @@ func (e *Evaluator) resultOf(call *Value, arguments []*Value) *Value {
 
 // lookUp is a function that needs the graph.
 func (e *Evaluator) lookUp(call *Value, arguments []*Value) *Value {
+	names := arguments
+	if call.Text == "get_input" || call.Text == customCall {
+		names = arguments[:1]
+	}
+	if slices.ContainsFunc(names, (*Value).HoldsSecret) {
+		return e.reject(call, e.say("standard.function.secret_name"), noHint)
+	}
 	switch call.Text {
 	case customCall:
 		name := arguments[0].Text

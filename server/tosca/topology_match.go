@@ -345,7 +345,7 @@ func (m *matcher) lets(f *filter, r *Relationship) (passed bool) {
 			passed = truth || !decided && !m.given
 			return
 		}
-		m.self = &r.Source.instance.entity
+		m.self, m.steps = &r.Source.instance.entity, m.steps+len(f.tests)/4
 		passed = !slices.ContainsFunc(f.tests, func(test propertyTest) bool { return !m.passesTest(test, r.Target.instance) })
 	})
 	return clean && passed
@@ -353,6 +353,7 @@ func (m *matcher) lets(f *filter, r *Relationship) (passed bool) {
 
 func (m *matcher) passesTest(test propertyTest, target *instance) bool {
 	holds := func(x *entity) bool {
+		m.steps += len(test.checks) / 4
 		slot := x.slotOf(test.property, false)
 		if slot < 0 {
 			return false

@@ -214,6 +214,9 @@ func (w *walk) related(i *instance, requirement string) []*Relationship {
 // in the target capability, in the relationship and in the target.
 func (w *walk) stepByName(x *entity, rest []*Value) {
 	holder := w.holder(x, rest)
+	if holder != nil && holder != x && w.meansRequirement(holder, rest[1].Text) {
+		holder = nil
+	}
 	switch {
 	case holder != nil && holder != x:
 		w.arrive(holder, rest[1:])
@@ -237,6 +240,20 @@ func (w *walk) stepByName(x *entity, rest []*Value) {
 		}
 		w.step(target, rest)
 	}
+}
+
+// meansRequirement decides for a node that has a capability and a requirement of one name, as many have host.
+// It is the requirement when the capability has nothing to give and the requirement may.
+func (w *walk) meansRequirement(capability *entity, name string) bool {
+	slot := capability.slotOf(name, w.attribute)
+	if slot < 0 {
+		return capability.owner.template.requires(capability.name)
+	}
+	if w.attribute || capability.given.get(slot) != nil || capability.fieldAt(slot).value != nil {
+		return false
+	}
+	related := w.related(capability.owner, capability.name)
+	return len(related) > 0 && related[0].capability != nil && related[0].capability.slotOf(name, false) >= 0
 }
 
 func (w *walk) answer(x *entity, rest []*Value) *Value {

@@ -105,7 +105,7 @@ func (x *entity) at() problem.Range {
 func (e *Evaluator) examine(x *entity) {
 	e.charge(x.at(), len(x.properties.list)/8, 0)
 	for slot := range x.properties.list {
-		if v := e.valueAt(x, slot); x.owner != nil && x.properties.list[slot].element == nil {
+		if v := e.valueAt(x, slot); x.owner != nil && x.properties.list[slot].element == nil && v != x.properties.list[slot].constant {
 			e.await(x.owner.node, v)
 		}
 	}
@@ -182,7 +182,7 @@ func (e *Evaluator) inputValue(call, name *Value) (*Value, *valueSchema) {
 	}
 	if v == nil {
 		v = &Value{Kind: Unknown}
-		if e.strict() {
+		if e.strict() || f.kindOf() >= List {
 			v.Yields = f.kindOf()
 		}
 	}

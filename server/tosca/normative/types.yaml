@@ -1,5 +1,6 @@
 # The normative types of the Simple Profile 1.3, with the network types of its chapter 8.
 # In metadata, `also` lists other accepted names, and `expected` marks a required property whose lack is only a warning.
+# `example` marks a non-normative type of chapter 9, which the palette offers only to a file that already uses it.
 tosca_definitions_version: tosca_simple_yaml_1_3
 
 data_types:
@@ -139,6 +140,18 @@ capability_types:
       default_instances: {type: integer, required: false, description: "部署的个数。##How many are deployed."}
   tosca.capabilities.network.Bindable: {derived_from: Node, metadata: {also: [Bindable]}, description: "可绑定网卡。##A network port can be bound to the node."}
   tosca.capabilities.network.Linkable: {derived_from: Node, metadata: {also: [Linkable]}, description: "可接入网卡。##A network port can be linked to the node."}
+  tosca.capabilities.Container.Docker:
+    derived_from: Container
+    metadata: {example: true}
+    description: "可运行 Docker 容器。##The node can run Docker containers."
+    properties:
+      version: {type: list, entry_schema: version, required: false, description: "支持的 Docker 版本。##The versions of Docker that it supports."}
+      publish_all: {type: boolean, required: false, default: false, description: "是否发布镜像的全部端口。##Whether all of an image's ports are published."}
+      publish_ports: {type: list, entry_schema: PortSpec, required: false, description: "发布到宿主上的端口。##The ports that are published on the host."}
+      expose_ports: {type: list, entry_schema: PortSpec, required: false, description: "只对其他容器开放的端口。##The ports that only other containers reach."}
+      volumes: {type: list, entry_schema: string, required: false, description: "容器中的挂载点。##Mount points in the container."}
+      host_id: {type: string, required: false, description: "要使用的现有宿主。##An existing host to use."}
+      volume_id: {type: string, required: false, description: "要使用的现有存储卷。##An existing volume to use."}
 
 interface_types:
   tosca.interfaces.Root: {description: "所有接口类型的基础。##The base of interface types."}
@@ -361,6 +374,44 @@ node_types:
     properties:
       name: {type: string, metadata: {expected: true}, description: "存储的名称。##The storage's name."}
       size: {type: scalar-unit.size, default: 0 MB, constraints: [greater_or_equal: 0 MB], description: "初始容量。##Its size to begin with."}
+  tosca.nodes.DBMS.MySQL:
+    derived_from: DBMS
+    metadata: {example: true}
+    description: "MySQL 服务器。##A MySQL server."
+    properties:
+      port: {default: 3306}
+      root_password: {required: true, metadata: {expected: true}}
+    capabilities:
+      host: {valid_source_types: [Database.MySQL]}
+  tosca.nodes.Database.MySQL:
+    derived_from: Database
+    metadata: {example: true}
+    description: "MySQL 服务器上的一个数据库。##One database on a MySQL server."
+    requirements:
+      - host: {node: DBMS.MySQL}
+  tosca.nodes.WebServer.Apache: {derived_from: WebServer, metadata: {example: true}, description: "Apache Web 服务器。##An Apache web server."}
+  tosca.nodes.WebServer.Nodejs:
+    derived_from: WebServer
+    metadata: {example: true}
+    description: "Node.js Web 服务器。##A Node.js web server."
+    properties:
+      github_url: {type: string, required: false, description: "应用代码所在的仓库。##The repository of the application's code."}
+  tosca.nodes.WebApplication.WordPress:
+    derived_from: WebApplication
+    metadata: {example: true}
+    description: "WordPress 站点。##A WordPress site."
+    properties:
+      admin_user: {type: string, required: false, description: "管理员的用户名。##The administrator's name."}
+      admin_password: {type: string, required: false, metadata: {sensitive: true}, description: "管理员密码。##The administrator's password."}
+      db_host: {type: string, required: false, description: "数据库的地址。##The database's address."}
+    requirements:
+      - database_endpoint: {capability: Endpoint.Database, node: Database, relationship: ConnectsTo}
+  tosca.nodes.Container.Application.Docker:
+    derived_from: Container.Application
+    metadata: {example: true}
+    description: "在 Docker 容器中运行的应用。##An application that runs in a Docker container."
+    requirements:
+      - host: {capability: Container.Docker}
 
 group_types:
   tosca.groups.Root:

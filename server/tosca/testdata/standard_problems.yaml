@@ -14,7 +14,7 @@
 - {v: "2.0", text: "description: «5»", error: tosca.type.string}
 - {v: "2.0", text: "metadata: «text»", error: tosca.type.map}
 - {v: "2.0", text: "metadata: {a: [1], b: {c: null}}"}
-- {v: "1.3", text: "metadata: {«a»: [1], template_version: 1.0}", warning: metadata.nested}
+- {v: "1.3", text: "metadata: {«a»: [1], revision: 1.0}", warning: metadata.nested}
 - {v: "2.0", text: "metadata: {«[a]»: b}", error: tosca.complex_key}
 - {v: "2.0", text: "dsl_definitions: «[a]»", error: tosca.type.map}
 - {v: "2.0", text: "«node_types»:", warning: empty}
@@ -31,13 +31,13 @@
 # Types
 - {v: "2.0", types: "A: {derived_from: B}, B: {derived_from: «A»}", error: type.cycle}
 - {v: "2.0", types: "A: {derived_from: «Nope», properties: {p: {default: 1}}}", nodes: "n: {type: A, properties: {q: 1}}", error: tosca.unknown_type}
-- {v: "2.0", types: "A: {version: «1.0»}", error: value.version_number}
+- {v: "2.0", types: "A: {version: «1.0»}", warning: value.version_number}
 - {v: "1.3", types: "A: {version: «1.0»}", warning: value.version_number}
 - {v: "2.0", types: "A: {version: «one»}", error: value.version}
 - {v: "2.0", nodes: "n: {type: «tosca.nodes.Compute»}", error: tosca.unknown_type}
 - {v: "2.0", text: "imports: [{profile: 'org.oasis-open.simple:2.0', namespace: tosca}]", nodes: "n: {type: 'tosca:Compute'}, s: {type: 'tosca:WebServer'}"}
 - {v: "1.0", nodes: "a: {type: Compute}, b: {type: 'tosca:BlockStorage'}, c: {type: tosca.nodes.network.Network}"}
-- {v: "1.1", nodes: "n: {type: «tosca.nodes.Abstract.Compute»}", error: tosca.unknown_type}
+- {v: "1.1", nodes: "n: {type: «tosca.nodes.Abstract.Compute»}", error: type.later}
 - {v: "2.0", text: "data_types: {«string»: {derived_from: integer}}", error: type.reserved}
 - {v: "2.0", text: "data_types: {«D»: {description: x}}", error: data.empty}
 - {v: "2.0", text: "data_types: {D: {derived_from: string, «properties»: {a: {type: string}}}}", error: data.has_properties}
@@ -149,7 +149,7 @@
 - {v: "1.3", nodes: "n: {type: Compute}", more: "outputs: {o: {value: {get_property: [n, host, «cpus»]}}}", error: path.no_property}
 - {v: "1.3", nodes: "n: {type: Compute}", more: "outputs: {o: {value: {get_attribute: [«HOST», state]}}}", error: path.keyword}
 - {v: "1.3", nodes: "n: {type: Compute, attributes: {private_address: a}}", more: "outputs: {o: {value: «{get_attribute: [n, public_address]}»}}", warning: attribute.never_set}
-- {v: "1.3", more: "outputs: {«o»: {description: x}}", error: tosca.missing_key}
+- {v: "1.3", more: "outputs: {«o»: {description: x}}", warning: tosca.missing_key}
 
 # Nodes
 - {v: "1.3", nodes: "«n»: {properties: {}}", error: tosca.missing_key}
