@@ -1,1 +1,1 @@
-import"./chunks/designer-chunk-2VIRO6LR.js";
+import"./chunks/designer-chunk-TJBGYA6C.js";

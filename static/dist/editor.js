@@ -1,1 +1,1 @@
-import"./chunks/editor-chunk-LJJSNYR7.js";
+import"./chunks/editor-chunk-KLSCJRAT.js";

@@ -1,1 +1,1 @@
-import"./chunks/policy-chunk-5KYRRHFT.js";
+import"./chunks/policy-chunk-CLIVRTWO.js";

@@ -1,1 +1,1 @@
-import"./chunks/viewer-chunk-62C7RIYY.js";
+import"./chunks/viewer-chunk-FXQUTBZN.js";

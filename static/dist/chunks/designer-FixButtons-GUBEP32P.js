@@ -1,1 +1,0 @@
-import{a as o}from"./designer-chunk-IP7YJYAX.js";import"./designer-chunk-WFSZHOXA.js";import"./designer-chunk-TZPWERKD.js";import"./designer-chunk-276SNWLO.js";import"./designer-chunk-2VIRO6LR.js";export{o as FixButtons};

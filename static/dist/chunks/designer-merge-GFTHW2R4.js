@@ -1,1 +1,0 @@
-import{a as r,b as m,c as p}from"./designer-chunk-EH2RZO3L.js";import"./designer-chunk-BJWPS4V6.js";import"./designer-chunk-L7BEVYYS.js";import{d as o}from"./designer-chunk-276SNWLO.js";import"./designer-chunk-2VIRO6LR.js";export{m as conflictsIn,r as mergeFiles,p as resolved,o as textsToCompare};

@@ -1,1 +1,0 @@
-import{a as r,b as m,c as p}from"./editor-chunk-NJ4MVDBO.js";import{i as o}from"./editor-chunk-OX2F4GHB.js";import"./editor-chunk-LJJSNYR7.js";export{m as conflictsIn,r as mergeFiles,p as resolved,o as textsToCompare};
