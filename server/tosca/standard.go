@@ -56,7 +56,6 @@ type standardReader struct {
 	firstUncalled *Node
 
 	secretUses  []func()
-	secretTypes map[*typeDef]bool
 	followed    map[*Value]bool
 	secretNames table[bool]
 
@@ -69,7 +68,7 @@ func newStandardReader(l *loader, b *Blueprint, main *document) *standardReader 
 		loader: l, blueprint: b, checker: newEvaluator(b, l.reporter, nil), catalog: &document{label: CatalogProfile},
 		opened: map[string]*document{}, profiles: map[string]*document{}, prefixes: map[*document]string{},
 		found: map[typeQuery]*typeDef{}, loose: map[typeQuery]bool{}, elements: map[*NodeType]*typeDef{},
-		artifactNames: map[string]bool{}, files: map[string]nestable{}, secretTypes: map[*typeDef]bool{}, followed: map[*Value]bool{},
+		artifactNames: map[string]bool{}, files: map[string]nestable{}, followed: map[*Value]bool{},
 		relations: map[relationUse]*relation{},
 	}
 }

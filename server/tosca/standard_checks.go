@@ -136,12 +136,13 @@ func (r *standardReader) addChecks(s *valueSchema, checks []*check) {
 
 // checkOperands finds a constraint that no value of its type could meet, and leaves it without effect.
 func (r *standardReader) checkOperands(c *check, t *typeDef) {
-	s, suits := &valueSchema{of: t}, true
+	s := &valueSchema{of: t}
 	if c.Operator == "valid_values" && s.is(listBase) && !r.strict() && !slices.ContainsFunc(c.Operands, func(v *Value) bool { return !v.IsScalar() }) {
 		c.ofItems = true
 		r.warn(c.at, r.say("standard.constraint.items"), problem.Say("standard.hint.entry_schema"))
 		return
 	}
+	var suits bool
 	switch c.Operator {
 	case "length", "min_length", "max_length":
 		suits = s.is(stringBase, bytesBase, listBase, mapBase)

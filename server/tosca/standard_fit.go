@@ -335,6 +335,9 @@ func (e *Evaluator) fitOwn(v *Value, f *field) *Value {
 	if f.secret {
 		v = conceal(v)
 	}
+	if f.secret || v.IsDeferred() && f.holdsSecret() {
+		concealOutputs(v)
+	}
 	return e.fit(v, &f.valueSchema)
 }
 

@@ -2,7 +2,6 @@ package tosca
 
 import (
 	"cmp"
-	"slices"
 )
 
 // secretTrail follows a value into the secrets that it fills, and makes secrets of the inputs on the way.
@@ -15,7 +14,7 @@ func (r *standardReader) noteSecrets(v *Value, f *field) {
 	if v.Kind != Call && v.Kind != List && v.Kind != Map || r.blueprint.standard.main.normative {
 		return
 	}
-	if f.secret || f.element.holdsSecret() || r.holdsSecret(&f.valueSchema) {
+	if f.secret || f.element.holdsSecret() || f.holdsSecret() {
 		var self *template
 		if r.node != nil {
 			self = r.node.template
@@ -24,23 +23,49 @@ func (r *standardReader) noteSecrets(v *Value, f *field) {
 	}
 }
 
+// markSecretTypes finds the data types of which some part is secret. Types may hold each other in a circle.
+func (r *standardReader) markSecretTypes() {
+	holders := map[*typeDef][]*typeDef{}
+	var found []*typeDef
+	note := func(holder *typeDef, s *valueSchema, secret bool) {
+		if secret || s.holdsSecret() {
+			found = append(found, holder)
+		}
+		for ; !s.open(); s = s.entry {
+			holders[s.of] = append(holders[s.of], holder)
+		}
+	}
+	for _, doc := range r.documents {
+		for _, t := range doc.types[dataKind].list {
+			note(t, t.schema.entry, false)
+			for _, f := range t.properties.list {
+				note(t, &f.valueSchema, f.secret)
+			}
+		}
+	}
+	for ; len(found) > 0; found = found[1:] {
+		if t := found[0]; !t.partlySecret {
+			t.partlySecret, found = true, append(found, holders[t]...)
+		}
+	}
+}
+
 // holdsSecret reports whether some part of a value is secret. It is asked only once the types are complete.
-func (r *standardReader) holdsSecret(s *valueSchema) bool {
-	if s.open() {
-		return false
+func (s *valueSchema) holdsSecret() bool {
+	return !s.open() && (s.of.partlySecret || s.entry.holdsSecret())
+}
+
+// part describes what keys lead to in a field's value, and reports whether that is or holds a secret.
+func (f *field) part(keys []*Value) (s *valueSchema, secret bool) {
+	s, secret = &f.valueSchema, f.secret
+	for _, key := range keys {
+		s, secret = s.inner(key.Text), secret || s.isSecretAt(key.Text)
 	}
-	if r.holdsSecret(s.entry) {
-		return true
-	}
-	holds, asked := r.secretTypes[s.of]
-	if !asked && s.of.doc != nil && r.checker.deeper(s.of.entry.Range) {
-		r.secretTypes[s.of] = false
-		holds = r.holdsSecret(s.of.schema.entry) ||
-			slices.ContainsFunc(s.of.properties.list, func(f *field) bool { return f.secret || r.holdsSecret(&f.valueSchema) })
-		r.secretTypes[s.of] = holds
-		r.checker.shallower()
-	}
-	return holds
+	return s, secret || s.holdsSecret()
+}
+
+func (s *valueSchema) isSecretAt(key string) bool {
+	return !s.open() && cmp.Or(s.of.properties.get(key), &field{}).secret
 }
 
 func (t secretTrail) follow(v *Value, secret bool, s *valueSchema, p *Property) {
@@ -49,7 +74,7 @@ func (t secretTrail) follow(v *Value, secret bool, s *valueSchema, p *Property) 
 		p = anything
 	}
 	if v.Kind == Call {
-		if secret || p.holdsSecret() || t.holdsSecret(s) {
+		if secret || p.holdsSecret() || s.holdsSecret() {
 			v.Contains(t.reach)
 		}
 		return
@@ -58,11 +83,7 @@ func (t secretTrail) follow(v *Value, secret bool, s *valueSchema, p *Property) 
 		t.follow(item, secret, s.inner(""), p.Item)
 	}
 	for _, entry := range v.Entries {
-		var f *field
-		if !s.open() {
-			f = s.of.properties.get(entry.Key)
-		}
-		t.follow(entry.Value, secret || f != nil && f.secret, s.inner(entry.Key), p.field(entry.Key))
+		t.follow(entry.Value, secret || s.isSecretAt(entry.Key), s.inner(entry.Key), p.field(entry.Key))
 	}
 }
 

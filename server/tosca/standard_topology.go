@@ -82,7 +82,7 @@ func (r *standardReader) readInput(entry Entry) {
 	f := r.readField(entry, nil, inputRole)
 	input := &Input{Name: entry.Key, Range: entry.Range, Description: f.help, field: f}
 	r.blueprint.Inputs, r.blueprint.inputs[entry.Key] = append(r.blueprint.Inputs, input), input
-	if r.holdsSecret(&f.valueSchema) {
+	if f.holdsSecret() {
 		f.secret = true
 	}
 	if r.tryMapping(f); f.mapping != nil {

@@ -43,10 +43,11 @@ type typeDef struct {
 	features
 	allowed
 
-	// base, schema and units describe a data type.
-	base   base
-	schema valueSchema
-	units  *units
+	// base, schema, units and partlySecret describe a data type.
+	partlySecret bool
+	base         base
+	schema       valueSchema
+	units        *units
 	// face is what an interface type defines.
 	face         *interfaceDef
 	capabilities table[*capabilityDef]
@@ -248,6 +249,7 @@ func (r *standardReader) readTypes() {
 	}
 	all(r.linkType)
 	all(r.completeType)
+	r.markSecretTypes()
 	for _, doc := range r.documents {
 		for _, function := range doc.functions.list {
 			r.place = place{doc: doc, section: "functions." + clip(function.entry.Key)}

@@ -150,7 +150,7 @@ func (m *matcher) demandsOf(i *instance) (demands []demand) {
 		demands = append(demands, d)
 	}
 	for _, sum := range totals.list {
-		allowed, count := sum.last.requirementDef.count, sum.all
+		allowed, count := sum.last.count, sum.all
 		if count <= allowed.most {
 			count = sum.mandatory
 		}

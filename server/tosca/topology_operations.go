@@ -17,8 +17,8 @@ type Operation struct {
 	Node         *Node
 	Relationship *Relationship
 	Script       *Artifact
-	// Outputs names what the blueprint reads of the script's results, sorted.
-	Outputs []string
+	// Outputs names what the blueprint reads of the script's results, sorted. SecretOutputs are those that fill a secret.
+	Outputs, SecretOutputs []string
 	// Timeout is in seconds, and 0 when none is given.
 	Timeout int
 
@@ -119,7 +119,10 @@ func (e *Evaluator) mapOutputs(x *entity, def *operationDef, op *Operation) {
 			}
 			target.results[slot] = append(target.results[slot], result{op, output.name, rest[1:]})
 			slices.SortStableFunc(target.results[slot], func(a, b result) int { return target.rank(a.operation) - target.rank(b.operation) })
-			op.capture(output.name)
+			op.Outputs = withName(op.Outputs, output.name)
+			if _, secret := target.fieldAt(slot).part(rest[1:]); secret {
+				op.SecretOutputs = withName(op.SecretOutputs, output.name)
+			}
 		}
 		w.start(path)
 		outer.restore(e)
@@ -134,10 +137,21 @@ func (x *entity) rank(op *Operation) int {
 	return lifecycleSteps[op.Name].step
 }
 
-func (op *Operation) capture(output string) {
-	if at, found := slices.BinarySearch(op.Outputs, output); !found {
-		op.Outputs = slices.Insert(op.Outputs, at, output)
+func withName(sorted []string, name string) []string {
+	if at, found := slices.BinarySearch(sorted, name); !found {
+		return slices.Insert(sorted, at, name)
 	}
+	return sorted
+}
+
+// concealOutputs makes secrets of the operations' outputs that a value is made from.
+func concealOutputs(v *Value) {
+	v.Contains(func(part *Value) bool {
+		if from := part.Origin; from != nil && from.Operation != nil {
+			from.Operation.SecretOutputs = withName(from.Operation.SecretOutputs, from.Output)
+		}
+		return false
+	})
 }
 
 // sees reports whether an operation has run by the time of the one being evaluated.
@@ -152,7 +166,7 @@ func (e *Evaluator) sees(op *Operation) bool {
 
 func (e *Evaluator) outputOf(op *Operation, name string, call *Value) *Value {
 	v := Value{Kind: Deferred}
-	if op.capture(name); !e.graph.rehearsing && e.graph.outputs != nil {
+	if op.Outputs = withName(op.Outputs, name); !e.graph.rehearsing && e.graph.outputs != nil {
 		e.elsewhere(func() { v = *e.graph.outputs(op, name) })
 	}
 	v.Yields, v.Range, v.Origin = String, call.Range, &Origin{Node: op.Node, Operation: op, Output: name}
@@ -161,11 +175,9 @@ func (e *Evaluator) outputOf(op *Operation, name string, call *Value) *Value {
 
 // typedOutput turns a script's text into what the attribute is.
 func (e *Evaluator) typedOutput(mapped result, f *field, call *Value) *Value {
-	v, s := e.outputOf(mapped.operation, mapped.output, call), &f.valueSchema
-	v.Secret = v.Secret || f.secret
-	for _, key := range mapped.keys {
-		s = s.inner(key.Text)
-	}
+	v := e.outputOf(mapped.operation, mapped.output, call)
+	s, secret := f.part(mapped.keys)
+	v.Secret = v.Secret || secret
 	kind := s.kindOf()
 	if conversion := [...]string{Integer: "to_number", Float: "to_number", Boolean: "to_bool", List: "from_json", Map: "from_json"}[kind]; conversion != "" {
 		return &Value{Kind: Call, Text: conversion, Items: []*Value{v}, Yields: kind, Range: call.Range}

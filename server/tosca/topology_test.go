@@ -241,3 +241,28 @@ topology_template:
 	assert.True(t, blueprint.Node("server").Hosts)
 	assert.Empty(t, worded(e.Problems()))
 }
+
+func TestOutputsThatFillSecretsAreSecret(t *testing.T) {
+	blueprint, e := evaluateStandard(t, files{"a.sh": "true", "main.yaml": simple13 + `
+data_types:
+  Account: {properties: {team: {type: Team, required: false}, login: {type: Credential}}}
+  Team: {properties: {lead: {type: Account}}}
+node_types:
+  Vault:
+    attributes:
+      pin: {type: string, metadata: {sensitive: true}}
+      old: {type: string, metadata: {sensitive: true}, default: {get_operation_output: [SELF, Standard, create, OLD]}}
+      team: {type: Team}
+      login: {type: Credential}
+      url: {type: string}
+    interfaces:
+      Standard:
+        create:
+          implementation: a.sh
+          outputs: {PIN: [SELF, pin], TEAM: [SELF, team], TOKEN: [SELF, login, token], USER: [SELF, login, user], URL: [SELF, url]}
+topology_template:
+  node_templates: {vault: {type: Vault}}
+  outputs: {login: {value: {get_attribute: [vault, login]}}}`}, nil)
+	assert.Equal(t, []string{"OLD", "PIN", "TEAM", "TOKEN"}, e.Blueprint().Nodes[0].Operation("create").SecretOutputs)
+	assert.Equal(t, "(token=secret:vault.create.TOKEN user=vault.create.USER)", spelt(e.Output(blueprint.Outputs[0])))
+}
