@@ -8,7 +8,7 @@ import { editProperty } from "../blueprint/gestures";
 import { formatAddress, parseCidr } from "../blueprint/network";
 import { declareInput } from "../blueprint/parameters";
 import { pathOf, referenceTo } from "../blueprint/references";
-import { callTo, sectionPath, syntaxOf } from "../blueprint/syntax";
+import { callTo, likelyVersion, sectionPath, syntaxOf, versionKey } from "../blueprint/syntax";
 import { accepts, dotted, propertyAt } from "../catalog";
 import { createFile } from "../files/actions";
 import { meantBy, objectionTo, usesOf } from "../files/paths";
@@ -33,11 +33,6 @@ const undeclared: Record<string, Section> = {
   "tosca.unknown_input": "inputs",
   "tosca.unknown_condition": "conditions",
 };
-/** The version that a text's shape suggests. */
-const bodies = [
-  ["topology_template", "tosca_simple_yaml_1_3"],
-  ["service_template", "tosca_2_0"],
-] as const;
 const mostChoices = 3;
 
 export function stepsOf(field: string): Path {
@@ -78,8 +73,7 @@ function textFixes(root: Value, { code, args, suggestion }: Problem, { path, onK
     offer(words.fix.remove(args?.name ?? String(path.at(-1))), ({ draft }) => draft.delete(path));
   }
   if (code === "tosca.no_version" || code === "tosca.unknown_version") {
-    const [, version = "huaweicloud_tosca_version_1_0"] = bodies.find(([key]) => at(root, [key]) !== undefined) ?? [];
-    offer(words.fix.version, ({ draft }) => draft.set(["tosca_definitions_version"], version, Object.keys(root ?? {})));
+    offer(words.fix.version, ({ draft }) => draft.set([versionKey], likelyVersion(root), Object.keys(root ?? {})));
   }
   return fixes;
 }

@@ -104,7 +104,7 @@ export class Change {
     const isDrawn = ({ target, property = "" }: Link) =>
       [node, scene.named(target)].every((end) => catalog.isElement(end?.type ?? "")) ||
       assignedIn(root, node.name, property).some((one) => one.target === target);
-    const undrawn = syntaxOf(root).standard ? propertyLinksOf(root, node).filter((read) => !isDrawn(read)) : [];
+    const undrawn = syntaxOf(root).mirrorsReferences ? [] : propertyLinksOf(root, node).filter((read) => !isDrawn(read));
     const written = linksOf(root, node).flatMap((link): DiagramEdge | [] => {
       const { target, property } = link;
       const to =

@@ -76,7 +76,7 @@ function quoted(source: Source, paths: readonly Path[], depth = 0): string[] {
 function layoutOf(root: Value, nodes: readonly DiagramNode[], notes: readonly Note[]): Value | undefined {
   const draft = new Draft(new Source(""));
   draft.set([versionKey], at(root, [versionKey]) ?? null);
-  if (syntaxOf(root).standard) writeBoxes(draft, nodes);
+  if (syntaxOf(root).flatMetadata) writeBoxes(draft, nodes);
   else if (nodes.length > 0) {
     const copied = new Set(nodes.map((node) => node.id));
     const placed = nodes.map(({ id, box: { x, y, width, height }, parent }) => [

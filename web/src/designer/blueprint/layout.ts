@@ -12,13 +12,13 @@ export const layoutPath: Path = ["metadata", "Designer"];
 const relationshipsPath: Path = ["metadata", "relationships"];
 
 export function hasLayout(root: Value): boolean {
-  return (syntaxOf(root).standard ? boxedIds(root) : Object.keys(asDict(at(root, layoutPath)))).length > 0;
+  return (syntaxOf(root).flatMetadata ? boxedIds(root) : Object.keys(asDict(at(root, layoutPath)))).length > 0;
 }
 
 /** Where a node's identity is written, within the node. */
 export const identityPath = (root: Value): Path => [
   "metadata",
-  ...(syntaxOf(root).standard ? [idKey] : ["Designer", "id"]),
+  ...(syntaxOf(root).flatMetadata ? [idKey] : ["Designer", "id"]),
 ];
 
 function withValue(value: Value | undefined, [step, ...rest]: Path, leaf: Value): Value {
@@ -51,7 +51,7 @@ export function pinLayout(draft: Draft, scene: Scene): void {
   const nodes = scene.descendants().filter((node) => isDict(draft.get(pathOf(draft.value, node))));
   for (const node of nodes) if (!node.placed) scene.update(node.id, { placed: true });
   // A standard node gets no id for its box alone, so that moving one leaves the topology's text as it is.
-  if (syntaxOf(draft.value).standard) writeBoxes(draft, nodes);
+  if (syntaxOf(draft.value).flatMetadata) writeBoxes(draft, nodes);
   else pinNested(draft, scene, nodes);
 }
 

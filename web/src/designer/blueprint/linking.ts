@@ -122,13 +122,13 @@ export function addPlainLink(change: Change, from: DiagramNode, to: DiagramNode,
     const targets = (catalog.get(from.type)?.appliesTo ?? []).map((type) => catalog.titleOf(type));
     throw new Refusal(drawing.refuse.target(from.name, to.name, targets));
   }
-  const { standard } = syntaxOf(draft.value);
-  const reads = standard ? propertyLinksOf(draft.value, from) : [];
+  const { mirrorsReferences } = syntaxOf(draft.value);
+  const reads = mirrorsReferences ? [] : propertyLinksOf(draft.value, from);
   const linked = linksOf(draft.value, from).some(
     (has) => has.target === to.name && !(from.policy && has.property) && !reads.some((read) => sameLink(read, has)),
   );
   if (linked) throw new Refusal(say.refuse.linked(from.name, to.name));
-  if (standard && !from.policy) {
+  if (!mirrorsReferences && !from.policy) {
     const link = dependencyOf(catalog, from.type);
     if (!link || !mayDepend(catalog, from, to)) throw new Refusal(whyNoneFits(catalog, from, to));
     assign(change, { from, link, to }, undefined, body);
@@ -193,7 +193,7 @@ export function connect(
 function written(change: Change, edge: DiagramEdge): Ends & { link: Link } {
   const [from, to] = [change.node(edge.from), change.node(edge.to)];
   const link = { target: to.name, property: edge.property || undefined };
-  if (syntaxOf(change.draft.value).standard && !holds(change.draft.value, from, link)) {
+  if (!syntaxOf(change.draft.value).mirrorsReferences && !holds(change.draft.value, from, link)) {
     throw new Refusal(
       (edge.matched ? drawing.refuse.matched : drawing.refuse.unwritten)(
         from.name,
@@ -278,7 +278,7 @@ export function reconnect(change: Change, edge: DiagramEdge, end: End, nodeId: s
     .get(ends.from.type)
     ?.links.some((link) => !isRequirement(link) && link.property === edge.property);
   const isAssigned = assignedIn(draft.value, ends.from.name, edge.property ?? dependency).length > 0;
-  if (syntaxOf(draft.value).standard && isAssigned && !isReference) {
+  if (!syntaxOf(draft.value).mirrorsReferences && isAssigned && !isReference) {
     reassign(change, ends, { from, to }, way);
     return;
   }

@@ -14,7 +14,7 @@ import { syntaxOf } from "./syntax";
 const notesPath: Path = ["metadata", "Notes"];
 const startingSize = { width: 200, height: 96 };
 
-const isFlat = (root: Value) => syntaxOf(root).standard;
+const isFlat = (root: Value) => syntaxOf(root).flatMetadata;
 
 export const notePath = (root: Value, id: string): Path => (isFlat(root) ? noteTextPath(id) : [...notesPath, id]);
 export const noteTextAt = (root: Value, id: string): Path =>

@@ -51,7 +51,7 @@ const beside = { x: 24, y: 24 };
 function boxIn(root: Value, id: string, entry: Value | undefined): Box | undefined {
   const number = (...path: string[]) => Number(at(entry, path) ?? Number.NaN);
   const [x, y] = [number("position", "x"), number("position", "y")];
-  const box = syntaxOf(root).standard
+  const box = syntaxOf(root).flatMetadata
     ? flatBox(root, id)
     : { x, y, width: number("size", "width"), height: number("size", "height") };
   return Object.values(box).every((value) => Math.abs(value) < 1e9) && box.width > 0 && box.height > 0

@@ -19,7 +19,7 @@ export const sectionOf = (owner: Owner): Section =>
 /** Where a node or a policy is written, or would be added. */
 export function pathOf(root: Value, owner: Owner): Path {
   const [section, name] = [sectionPath(root, sectionOf(owner)), nameOf(owner)];
-  if (sectionOf(owner) !== "policies" || !syntaxOf(root).standard || isDict(at(root, section)))
+  if (sectionOf(owner) !== "policies" || !syntaxOf(root).listsPolicies || isDict(at(root, section)))
     return [...section, name];
   const items = asList(at(root, section));
   const index = items.findIndex((item) => at(item, [name]) !== undefined);
@@ -127,7 +127,7 @@ export function addRequirement(draft: Draft, owner: Owner, { target, property = 
     else draft.set(targetsPath(draft.value, owner), [target], ["metadata"]);
     return;
   }
-  if (syntaxOf(draft.value).standard) return;
+  if (!syntaxOf(draft.value).mirrorsReferences) return;
   if (requirementsOf(draft.value, owner).some((has) => has.key === property && has.target === target)) return;
   if (!isList(draft.get(requirementsPath(draft.value, owner))))
     draft.set(requirementsPath(draft.value, owner), [], ["metadata"]);
@@ -140,7 +140,7 @@ export function removeRequirement(draft: Draft, owner: Owner, { target, property
       if (String(name) === target) draft.delete([...targetsPath(draft.value, owner), index]);
     }
   }
-  if (syntaxOf(draft.value).standard) return;
+  if (!syntaxOf(draft.value).mirrorsReferences) return;
   for (const { index, key, target: named } of requirementsOf(draft.value, owner).toReversed()) {
     if (key === property && named === target)
       prune(draft, [...requirementsPath(draft.value, owner), index, key], pathOf(draft.value, owner));
@@ -198,7 +198,7 @@ export function slotFor(root: Value, owner: Owner, link: LinkType): { path: Path
 /** Makes a property refer to a node, in place of `replaced` if it refers to that, and keeps the requirements in step. */
 export function writeLink(draft: Draft, owner: Owner, link: LinkType, target: string, replaced?: string): void {
   const { property } = link;
-  if (syntaxOf(draft.value).standard) {
+  if (!syntaxOf(draft.value).mirrorsReferences) {
     // There a requirement may stand for the reference, or beside it.
     const isReplaced = (one: Requirement) =>
       one.key === property && (one.target === replaced || !link.slot.includes("[]"));
@@ -252,7 +252,7 @@ export function setProperty(
       draft.set(propertiesPath(draft.value, owner), {}, ["requirements", "metadata"]);
     draft.set(path, value);
   }
-  if (syntaxOf(draft.value).standard) return;
+  if (!syntaxOf(draft.value).mirrorsReferences) return;
   const after = propertyLinksOf(draft.value, owner);
   const added = after.filter((link) => !before.some((old) => sameLink(link, old)));
   for (const link of before.filter((old) => !after.some((link) => sameLink(link, old)))) {
@@ -272,10 +272,10 @@ export function nodeNames(root: Value): string[] {
 
 /** Every node, then every group, then every policy. */
 export function ownersIn(root: Value): Named[] {
-  const grouped = syntaxOf(root).standard ? at(root, sectionPath(root, "groups")) : undefined;
+  const grouped = syntaxOf(root).sections.includes("groups") ? at(root, sectionPath(root, "groups")) : undefined;
   const groups = Object.keys(asDict(grouped)).map((name) => ({ name, policy: true, group: true }));
   const written = at(root, sectionPath(root, "policies"));
-  const maps = syntaxOf(root).standard && isList(written) ? written : [written];
+  const maps = syntaxOf(root).listsPolicies && isList(written) ? written : [written];
   const policies = maps.flatMap((map) => Object.keys(asDict(map))).map((name) => ({ name, policy: true }));
   return [...nodeNames(root).map((name) => ({ name })), ...groups, ...policies];
 }

@@ -171,7 +171,7 @@ export function release({ draft, catalog }: Editing, name: string, link: Link): 
 /** Removes a link of any kind, in any dialect. It says whether a requirement stays, for its other keys. */
 export function unlink(editing: Editing, owner: Named, link: Link): boolean {
   removeLink(editing.draft, owner, link);
-  return syntaxOf(editing.draft.value).standard && !owner.policy && release(editing, owner.name, link);
+  return !syntaxOf(editing.draft.value).mirrorsReferences && !owner.policy && release(editing, owner.name, link);
 }
 
 /** Makes the container that a node is drawn in its host, in place of the one that it has `left`. */

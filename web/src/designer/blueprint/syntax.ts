@@ -17,8 +17,14 @@ export type Section =
 export interface Syntax {
   /** Text can be pasted as it is between blueprints of one family. */
   family: "AOS" | "TOSCA 1.x" | "TOSCA 2.0";
-  /** OASIS TOSCA: it has type definitions and imports, its policies are a list, and its metadata is flat. */
+  /** Whether it has OASIS TOSCA's keynames: type definitions, `copy`, capabilities, interfaces and the rest. */
   standard: boolean;
+  /** Whether metadata takes only strings, so that identity and layout are flat entries. */
+  flatMetadata: boolean;
+  /** Whether a requirement only repeats a reference in a property. Otherwise it stands alone. */
+  mirrorsReferences: boolean;
+  /** Whether policies are a list of named items, and not a map. */
+  listsPolicies: boolean;
   /** The map that holds the sections. */
   body: Path;
   /** The sections that it has, in their usual order. */
@@ -54,6 +60,9 @@ const words = (text: string) => text.split(" ");
 const aos: Syntax = {
   family: "AOS",
   standard: false,
+  flatMetadata: false,
+  mirrorsReferences: true,
+  listsPolicies: false,
   body: [],
   sections: ["inputs", "mappings", "conditions", "node_templates", "policies", "outputs"],
   sigil: "",
@@ -71,6 +80,9 @@ const aos: Syntax = {
 const simple: Syntax = {
   family: "TOSCA 1.x",
   standard: true,
+  flatMetadata: true,
+  mirrorsReferences: false,
+  listsPolicies: true,
   body: ["topology_template"],
   sections: [
     "inputs",
@@ -135,13 +147,19 @@ export function syntaxOf(root: Value | undefined): Syntax {
   return /tosca_simple_|oasis-open\.org/.test(version) ? simple : aos;
 }
 
+/** The version that the shape of a blueprint suggests. */
+export function likelyVersion(root: Value | undefined): string {
+  if (at(root, simple.body) !== undefined) return "tosca_simple_yaml_1_3";
+  return at(root, second.body) === undefined ? "huaweicloud_tosca_version_1_0" : "tosca_2_0";
+}
+
 export const sectionPath = (root: Value | undefined, section: Section): Path => [...syntaxOf(root).body, section];
 
 /** Begins a section at its usual place, unless it is there, and gives its path. */
 export function openSection(draft: Draft, section: Section): Path {
-  const { body, sections, standard } = syntaxOf(draft.value);
+  const { body, sections, listsPolicies } = syntaxOf(draft.value);
   const path = [...body, section];
-  const listed = standard && section === "policies";
+  const listed = listsPolicies && section === "policies";
   if (body.length > 0 && !isDict(draft.get(body))) draft.set(body, {});
   if (!isDict(draft.get(path)) && !(listed && isList(draft.get(path)))) {
     draft.set(path, listed ? [] : {}, [...sections.slice(sections.indexOf(section) + 1), "metadata"]);

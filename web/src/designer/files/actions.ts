@@ -1,5 +1,6 @@
 // Adding, renaming and removing files. Each is one undo step, and tells the person why if it is refused.
 import type { Change } from "../blueprint/change";
+import { versionKey } from "../blueprint/syntax";
 import type { Session } from "../session";
 import { at } from "../text/value";
 import { words } from "./messages";
@@ -20,7 +21,7 @@ export function createFile(session: Session, path: string, gesture?: (change: Ch
   session.flush();
   const objection = objectionTo(files.entries, path);
   if (objection) return refuse(session, objection);
-  const text = starterFor(path, String(at(session.state.source.value, ["tosca_definitions_version"]) ?? ""));
+  const text = starterFor(path, String(at(session.state.source.value, [versionKey]) ?? ""));
   const made = files.change(editor, { ...files.entries, [path]: text }, gesture && (() => session.perform(gesture)));
   if (made) files.show(path, { line: text.split("\n").length, column: 1 });
   return made;
