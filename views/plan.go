@@ -86,7 +86,7 @@ func offersImport(plan model.Plan) bool {
 
 // changePage puts what destroys first, so that no reviewer finds it on a later page.
 func changePage(changes []model.Change, number int) model.Page[model.Change] {
-	sorted := changesInStepOrder(changes)
+	sorted := ChangesInStepOrder(changes)
 	slices.SortStableFunc(sorted, func(a, b model.Change) int { return gravity(a) - gravity(b) })
 	return pageOf(sorted, model.Paging{Number: number, Size: changesPerPage})
 }

@@ -311,7 +311,7 @@ func changeNames(changes []model.Change) templ.Component {
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		for _, change := range changesInStepOrder(changes)[:min(len(changes), shownNames)] {
+		for _, change := range ChangesInStepOrder(changes)[:min(len(changes), shownNames)] {
 			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 21, "<li title=\"")
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err

@@ -15,6 +15,7 @@ var routineCodes = []string{
 	"stacks.event.creating", "stacks.event.created", "stacks.event.create_failed",
 	"stacks.event.updating", "stacks.event.updated", "stacks.event.update_failed",
 	"stacks.event.deleting", "stacks.event.deleted", "stacks.event.delete_failed",
+	"scripts.step.started", "scripts.step.finished", "scripts.step.failed",
 }
 
 // routine reports whether an event's badge and kind say all that its message does.

@@ -111,7 +111,7 @@ func ResourcesPanel(stackID string, can model.Abilities, page model.Page[model.R
 					return templ_7745c5c3_Err
 				}
 			}
-			for _, resource := range resourcesInStepOrder(page.Items) {
+			for _, resource := range ResourcesInStepOrder(page.Items) {
 				templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 6, "<details id=\"")
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err

@@ -1,6 +1,8 @@
 package views
 
 import (
+	"strings"
+
 	"stackwright/server/diagram"
 	"stackwright/server/model"
 	"stackwright/server/problem"
@@ -62,7 +64,19 @@ func resourceLook(status model.ResourceStatus, why problem.Message) look {
 	return lookOf(resourceLooks, status)
 }
 
+// scriptLooks are by message, as a script's resource is created or deleted only so that a step runs.
+var scriptLooks = map[string]look{
+	"scripts.step.started":  {"scripts.badge.started", "info", "arrow-right"},
+	"scripts.step.finished": {"scripts.badge.finished", "success", "circle-check"},
+	"scripts.step.failed":   {"console.status.failed", "danger", "circle-x"},
+}
+
 func eventLook(event model.Event) look {
+	if found, ok := scriptLooks[event.Message.Code]; ok {
+		return found
+	} else if strings.HasPrefix(event.Message.Code, "scripts.step.") { // no script runs
+		return eventLooks[model.EventLog]
+	}
 	status := model.ResourceStatus(event.Type)
 	if _, ok := resourceLooks[status]; !ok {
 		return lookOf(eventLooks, event.Type)

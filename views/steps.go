@@ -59,10 +59,12 @@ func inStepOrder[T any](all []T, describe func(T) (address string, undone bool))
 	return all
 }
 
-func resourcesInStepOrder(resources []model.Resource) []model.Resource {
+// ResourcesInStepOrder lists the steps of each node as they run.
+func ResourcesInStepOrder(resources []model.Resource) []model.Resource {
 	return inStepOrder(resources, func(resource model.Resource) (string, bool) { return resource.Address, false })
 }
 
-func changesInStepOrder(changes []model.Change) []model.Change {
+// ChangesInStepOrder lists the steps of each node as they run, or as they are undone.
+func ChangesInStepOrder(changes []model.Change) []model.Change {
 	return inStepOrder(changes, func(change model.Change) (string, bool) { return change.Address, change.Action == diagram.Remove })
 }

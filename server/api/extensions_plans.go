@@ -6,6 +6,7 @@ import (
 	"stackwright/server/api/wire"
 	"stackwright/server/model"
 	"stackwright/server/stacks"
+	"stackwright/views"
 )
 
 func registerReview(in section) {
@@ -49,7 +50,7 @@ func reviewPlan(c *call, request wire.PlanDetailQuery) (wire.PlanDetail, error) 
 		return wire.PlanDetail{}, err
 	}
 	return wire.PlanDetail{
-		Plan: c.wirePlan(plan.Plan, plan.Stack), Changes: each(plan.Changes, c.wireChange), Drift: each(plan.Drift, c.wireChange),
+		Plan: c.wirePlan(plan.Plan, plan.Stack), Changes: each(views.ChangesInStepOrder(plan.Changes), c.wireChange), Drift: each(plan.Drift, c.wireChange),
 		Moves:  each(plan.Moves, func(move model.Move) wire.Move { return wire.Move{From: move.From, To: move.To} }),
 		Inputs: each(plan.Inputs, c.wireValue), Outputs: each(plan.Outputs, wireAttribute),
 		Problems: each(plan.Problems, c.problemOf), Verdicts: each(plan.Verdicts, c.wireVerdict), Cost: c.wireCost(plan),

@@ -8,6 +8,7 @@ import (
 	"stackwright/server/api/wire"
 	"stackwright/server/model"
 	"stackwright/server/problem"
+	"stackwright/views"
 )
 
 func registerOperating(in section) {
@@ -82,7 +83,7 @@ func readResources(c *call, stackID string) (wire.Resources, error) {
 		}
 		all, last = append(all, part.Items...), part.Pages()
 	}
-	return wire.Resources{Resources: each(all, func(resource model.Resource) wire.Resource {
+	return wire.Resources{Resources: each(views.ResourcesInStepOrder(all), func(resource model.Resource) wire.Resource {
 		return wire.Resource{
 			Address: resource.Address, Type: resource.Type, Node: resource.NodeName, PhysicalID: resource.PhysicalID,
 			PhysicalName: resource.PhysicalName, Status: string(resource.Status), StatusMessage: c.say(resource.StatusMessage),

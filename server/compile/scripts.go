@@ -136,6 +136,9 @@ func (c *compiler) writeStep(s *step, result *Result) body {
 	}
 	if s.run != nil {
 		written["run"] = c.writeCall(s.run, result)
+		if secret := s.run.SecretOutputs; len(secret) > 0 {
+			written["secret_outputs"] = templates(secret)
+		}
 	}
 	if s.undo != nil {
 		written["undo"] = c.writeCall(s.undo, result)
@@ -160,7 +163,7 @@ func (c *compiler) writeCall(call *call, result *Result) body {
 	for _, file := range call.files.Entries {
 		noted.Files[file.Key] = file.Value.Text
 	}
-	inputs, joined, outputs := body{}, body{}, []string{}
+	inputs, joined := body{}, body{}
 	for _, input := range call.inputs.Entries {
 		c.emitter.mask(input.Value)
 		inputs[template(input.Key)], noted.Inputs = c.emitter.json(variableText(input.Value)), append(noted.Inputs, input.Key)
@@ -168,23 +171,27 @@ func (c *compiler) writeCall(call *call, result *Result) body {
 	for _, input := range call.fromOutputs {
 		joined[template(input.Key)], noted.Inputs = c.emitter.json(input.Value), append(noted.Inputs, input.Key)
 	}
-	for _, output := range call.Outputs {
-		outputs = append(outputs, template(output))
-	}
 	if len(inputs) > 0 {
 		written["inputs"] = inputs
 	}
 	if len(joined) > 0 {
 		written["from_outputs"] = joined
 	}
-	if len(outputs) > 0 {
-		written["outputs"] = outputs
+	if len(call.Outputs) > 0 {
+		written["outputs"] = templates(call.Outputs)
 	}
 	if call.Timeout > 0 {
 		written["timeout"] = call.Timeout
 	}
 	result.Scripts = append(result.Scripts, noted)
 	return written
+}
+
+func templates(texts []string) (escaped []string) {
+	for _, text := range texts {
+		escaped = append(escaped, template(text))
+	}
+	return escaped
 }
 
 // alike reports whether two values are the same, now or once they are known.

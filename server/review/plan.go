@@ -74,6 +74,7 @@ func (m *Masker) LearnPlan(plan *tfjson.Plan) {
 		m.learn(resource.Change.After, resource.Change.AfterSensitive)
 		if resource.ProviderName == script.Source {
 			m.learnScriptOutputs(resource.Change.Before, resource.Change.BeforeSensitive)
+			m.learnScriptOutputs(resource.Change.After, resource.Change.AfterSensitive)
 		}
 	}
 }
@@ -159,6 +160,17 @@ func describe(resource *tfjson.ResourceChange, action diagram.State, masker *Mas
 // ReasonTainted is the code of the reason for replacing what an earlier run left half made.
 const ReasonTainted = "stacks.reason.tainted"
 
+// For a script, that reason also says what will run.
+const (
+	reasonRetried          = "scripts.plan.retries"
+	reasonRetriedAfterUndo = "scripts.plan.retries_both"
+)
+
+// IsTainted reports whether a change's reason is that an earlier run left its resource half made.
+func IsTainted(reason problem.Message) bool {
+	return slices.Contains([]string{ReasonTainted, reasonRetried, reasonRetriedAfterUndo}, reason.Code)
+}
+
 // reasons explain the replacements that no attribute forces.
 var reasons = map[string]problem.Message{
 	"replace_because_tainted": problem.Say(ReasonTainted),
@@ -225,7 +237,7 @@ func (d *differ) compare(path string, value sides) {
 		return
 	}
 	inner := value
-	inner.before, inner.after = opened(value.before), opened(value.after)
+	inner.before, inner.after = d.opened(value.before), d.opened(value.after)
 	if !sameShape(inner.before, inner.after) {
 		d.record(path, value)
 		return
@@ -236,6 +248,14 @@ func (d *differ) compare(path string, value sides) {
 	if _, isText := value.after.(string); isText && len(d.changes) == listed {
 		d.record(path, value)
 	}
+}
+
+// opened leaves closed a secret that is itself JSON, as the masker would know none of its parts.
+func (d *differ) opened(value any) any {
+	if text, ok := value.(string); ok && strings.HasPrefix(text, "{") && d.masker.Text(text) == Hidden {
+		return value
+	}
+	return opened(value)
 }
 
 // sameShape reports whether both sides are collections of one kind, or one is a collection and the other absent.

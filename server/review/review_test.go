@@ -48,6 +48,18 @@ func TestMaskerLeavesNoSecretInRandomText(t *testing.T) {
 	}
 }
 
+func TestAScriptsSecretOutputIsWithheldEvenIfItIsJSON(t *testing.T) {
+	plan, err := engine.ParsePlan([]byte(`{"format_version": "1.2", "resource_changes": [
+		{"address": "script_operation.a", "mode": "managed", "type": "script_operation", "provider_name": "stackwright.internal/builtin/script", "change": {
+			"actions": ["delete"], "before": {"secret_outputs": ["login"], "outputs": {"login": "{\"token\": \"t0ken\"}", "open": "{\"port\": 80}"}}}}]}`))
+	require.NoError(t, err)
+	assert.Equal(t, []model.AttributeChange{
+		{Path: "outputs.login", Before: new(""), Secret: true},
+		{Path: "outputs.open.port", Before: new("80")},
+		{Path: "secret_outputs.0", Before: new("login")},
+	}, review.OfPlan(plan, review.NewMasker(), true).Changes[0].Attributes)
+}
+
 func TestPlanShowsWhatChangesAndHidesSecrets(t *testing.T) {
 	plan, err := engine.ParsePlan([]byte(`{"format_version": "1.2", "resource_changes": [
 		{"address": "db.main", "mode": "managed", "type": "db", "change": {

@@ -22,25 +22,38 @@ import (
 // longestScriptShown is the size up to which a plan shows a file's text.
 const longestScriptShown = 128 << 10
 
-// LearnScriptInputs adds those of a starting script's inputs that its change marks as sensitive, and reports
-// whether there are any.
-func (m *Masker) LearnScriptInputs(change *tfjson.Change, start script.Start) bool {
+// LearnScriptStart adds those of a starting script's inputs that its change marks as sensitive.
+func (m *Masker) LearnScriptStart(change *tfjson.Change, start script.Start) {
 	marks := childMarks(change.AfterSensitive, "run")
 	if start.Undo {
 		marks = childMarks(change.BeforeSensitive, "undo")
 	}
-	marks = childMarks(marks, "inputs")
 	for name, value := range start.Inputs {
-		m.learn(value, childMarks(marks, name))
+		m.learn(value, childMarks(childMarks(marks, "inputs"), name))
 	}
-	return anyMarked(marks)
 }
 
-// learnScriptOutputs adds the outputs of a script that had a secret input. A provider cannot mark them: it sees no marks.
-func (m *Masker) learnScriptOutputs(values, marks any) {
-	if anyMarked(childMarks(childMarks(marks, "run"), "inputs")) {
-		m.learn(child(values, "outputs"), true)
+// LearnScriptEnd adds the secret ones among the outputs that a change's script has just set.
+func (m *Masker) LearnScriptEnd(change *tfjson.Change, outputs map[string]string) {
+	for name, value := range outputs {
+		if isSecretOutput(name, change.After, change.AfterSensitive) {
+			m.Add(value)
+		}
 	}
+}
+
+// learnScriptOutputs adds an operation's secret outputs. A provider cannot mark them: it sees no marks.
+func (m *Masker) learnScriptOutputs(values, marks any) {
+	outputs, _ := child(values, "outputs").(map[string]any)
+	for name, value := range outputs {
+		m.learn(value, isSecretOutput(name, values, marks))
+	}
+}
+
+// isSecretOutput holds for an output that is named as secret, and for all those of a script with a secret input.
+func isSecretOutput(name string, values, marks any) bool {
+	named, _ := child(values, "secret_outputs").([]any)
+	return slices.Contains(named, any(name)) || anyMarked(childMarks(childMarks(marks, "run"), "inputs"))
 }
 
 // marksOf gives an instance's sensitive paths in a plan's form. A path into a list marks the whole list.
@@ -122,7 +135,13 @@ func (m *Masker) explainScript(change *model.Change, values sides) {
 	run, where := scriptOf(values.after, values.unknown, values.secretAfter, "run")
 	undo, was := scriptOf(values.before, nil, values.secretBefore, "undo")
 	var plan problem.Message
-	switch {
+	switch retried := IsTainted(change.Reason); {
+	case retried && run != "" && undo != "":
+		plan = problem.Say(reasonRetriedAfterUndo, "undo", undo, "was", was, "script", run, "where", where)
+	case retried && run != "":
+		plan = problem.Say(reasonRetried, "script", run, "where", where)
+	case retried:
+		return
 	case change.Action == diagram.Change || run == "" && undo == "":
 		plan = problem.Say("scripts.plan.nothing")
 	case undo == "":
@@ -132,21 +151,14 @@ func (m *Masker) explainScript(change *model.Change, values sides) {
 	default:
 		plan = problem.Say("scripts.plan.runs_both", "undo", undo, "was", was, "script", run, "where", where)
 	}
-	if change.Reason.IsZero() {
-		change.Reason = m.Message(plan)
-	}
+	change.Reason = m.Message(plan)
 }
 
-// Operation is what to call a script's resource: by the operation that its change runs, else by the other that it has.
-func Operation(change *tfjson.Change, deleting bool) string {
-	name := func(values any, script string) string {
-		text, _ := child(child(values, script), "operation").(string)
-		return text
-	}
-	if deleting {
-		return cmp.Or(name(change.Before, "undo"), name(change.Before, "run"), script.ResourceType)
-	}
-	return cmp.Or(name(change.After, "run"), name(change.After, "undo"), script.ResourceType)
+// ScriptName is what to call an operation's run or undo, or nothing if it has none.
+func ScriptName(values any, which string) string {
+	name, _ := child(child(values, which), "operation").(string)
+	path, _ := child(child(values, which), "path").(string)
+	return cmp.Or(name, path)
 }
 
 // scriptOf names one of an operation's scripts, if it has that one, and its host.

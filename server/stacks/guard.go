@@ -63,7 +63,7 @@ func (j *job) mayContinueWith(ctx context.Context, cause *store.Run) (func(model
 		made[change.Address] = change.Action == diagram.Add || change.Action == diagram.Replace
 	}
 	return func(change model.Change) bool {
-		return doomed[object{change.Address, change.PhysicalID}] || (made[change.Address] && change.Reason.Code == review.ReasonTainted)
+		return doomed[object{change.Address, change.PhysicalID}] || (made[change.Address] && review.IsTainted(change.Reason))
 	}, err
 }
 

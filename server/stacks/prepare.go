@@ -119,7 +119,8 @@ func whyRefused(problems problem.List) string {
 		switch code := found.Message.Code; {
 		case found.Hint.Code == "lifecycle.hint.trust":
 			return "lifecycle.refused_here"
-		case strings.HasPrefix(code, "standard.undeployable."), strings.HasPrefix(code, "scripts."):
+		case found.Input != "":
+		case strings.HasPrefix(code, "standard."), strings.HasPrefix(code, "scripts."), strings.HasPrefix(code, "tosca.package."):
 			return "lifecycle.refused"
 		}
 	}

@@ -256,7 +256,11 @@ func (r *recorder) advance(event store.Event, news engine.ResourceEvent, report 
 	}
 	r.touched[news.Address] = true
 	event.Type = string(report.status)
-	event.Message = store.Message(problem.Say(report.code, "type", r.job.kindOf(news)))
+	message := scriptNews(r.job.planned[news.Address], news.Action, report.status)
+	if message.IsZero() {
+		message = problem.Say(report.code, "type", r.job.kindOf(news.Address, news.Type))
+	}
+	event.Message = store.Message(message)
 	r.add(about(event, resource))
 }
 

@@ -9,6 +9,7 @@ import (
 	"stackwright/server/model"
 	"stackwright/server/problem"
 	"stackwright/server/provider/script"
+	"stackwright/server/review"
 	"stackwright/store"
 )
 
@@ -73,13 +74,48 @@ func (i scriptIndex) begin(news engine.ResourceEvent) {
 	}
 }
 
+// scriptNews words a change to a script's resource as the step that it is. It has nothing for any other resource.
+func scriptNews(planned *tfjson.ResourceChange, action engine.Action, status model.ResourceStatus) problem.Message {
+	if planned == nil || planned.ProviderName != script.Source {
+		return problem.Message{}
+	}
+	say := func(step, begun, ended string) problem.Message {
+		switch {
+		case status.Failed():
+			return problem.Say("scripts.step.failed", "type", step)
+		case status.Busy():
+			return problem.Say(begun, "type", step)
+		}
+		return problem.Say(ended, "type", step)
+	}
+	before, after := planned.Change.Before, planned.Change.After
+	var runs, kept, dropped string
+	switch action {
+	case engine.ActionCreate:
+		runs, kept = review.ScriptName(after, "run"), review.ScriptName(after, "undo")
+	case engine.ActionDelete:
+		runs, dropped = review.ScriptName(before, "undo"), review.ScriptName(before, "run")
+	default:
+		kept, dropped = review.ScriptName(after, "undo"), review.ScriptName(before, "undo")
+	}
+	switch {
+	case runs != "":
+		return say(runs, "scripts.step.started", "scripts.step.finished")
+	case kept != "":
+		return say(kept, "scripts.step.keeping", "scripts.step.kept")
+	case dropped != "":
+		return say(dropped, "scripts.step.dropping", "scripts.step.dropped")
+	}
+	return problem.Message{}
+}
+
 // followScript records what a script prints on its resource, or on none if several share its key.
 func (r *recorder) followScript(start script.Start) script.Follower {
 	step, masker := scriptStep{start.Key, start.Undo}, r.job.masker
-	candidates, hasSecret := r.scripts.changes[step], false
+	candidates := r.scripts.changes[step]
 	for _, resource := range candidates {
 		// A secret that this run has made, such as a generated password, had no value in the plan.
-		hasSecret = masker.LearnScriptInputs(resource.Change, start) || hasSecret
+		masker.LearnScriptStart(resource.Change, start)
 	}
 	var address string
 	if len(candidates) == 1 {
@@ -89,10 +125,8 @@ func (r *recorder) followScript(start script.Start) script.Follower {
 	return script.Follower{
 		Mask: masker.Line,
 		Captured: func(outputs map[string]string) {
-			for _, value := range outputs {
-				if hasSecret {
-					masker.Add(value)
-				}
+			for _, resource := range candidates {
+				masker.LearnScriptEnd(resource.Change, outputs)
 			}
 		},
 		Tell: func(message problem.Message) {

@@ -72,6 +72,7 @@ func TestScriptsRunOnlyWithTrustAndTheirOutputIsMasked(t *testing.T) {
 
 	plan := s.Plan(t, update(failed, map[string]string{"last_line": "echo started"}))
 	require.Len(t, plan.Changes, 1)
+	assert.Equal(t, "An earlier run did not finish this step. Runs stop.sh on localhost to clean up, then start.sh on localhost again.", i18n.English.Say(plan.Changes[0].Reason))
 	text := plan.Changes[0].Attributes[0]
 	assert.Equal(t, []string{"run.files.start.sh", "echo \"got $token\"\nexit 3\n", "echo \"got $token\"\necho started\n"}, []string{text.Path, *text.Before, *text.After})
 	deployed := s.Apply(t, plan)

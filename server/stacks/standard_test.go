@@ -1,6 +1,7 @@
 package stacks_test
 
 import (
+	"fmt"
 	"os"
 	"path/filepath"
 	"slices"
@@ -85,9 +86,11 @@ func (w *twoTier) deployAndCheck(host, loaded string) {
 	assert.Equal(t, map[string]string{"port": "5432"}, shownOutputs(t, w.Server, deployed.Stack.ID))
 	assert.Equal(t, map[string]diagram.State{"machine": diagram.Ready, "db": diagram.Ready, "app": diagram.Ready}, liveStates(t, w.Server, deployed))
 	told := w.told("db")
-	require.Len(t, told, 7)
-	assert.Equal(t, []string{"Creating create", loaded, "Created create"}, []string{told[0], told[2], told[3]})
+	require.Len(t, told, 8)
+	assert.Equal(t, []string{"Started the step create", loaded, "Finished the step create"}, []string{told[0], told[2], told[3]})
 	assert.Regexp(t, `^Running create \(scripts/db-create.sh\) on `+host, told[1])
+	assert.Contains(t, told, "the key is ********")
+	assert.NotContains(t, fmt.Sprint(must(w.Stacks.Resources(t.Context(), w.Admin, deployed.Stack.ID, model.Paging{}))), "made-42")
 	assert.Contains(t, w.told("app"), "signing in with ********")
 }
 
@@ -107,6 +110,8 @@ func TestTwoNodesDeployUpdateAndGoOnThisMachine(t *testing.T) {
 	w.files["blueprint.yaml"] = []byte(blueprint)
 	w.deploy()
 	assert.Equal(t, slices.Concat(appDown[:2], appUp[3:]), w.ran())
+	assert.Subset(t, w.told("app"), []string{"Finished the step stop", "Dropped the step configure"})
+	assert.Contains(t, w.told("db"), "Kept the script of delete for later")
 
 	withoutApp, _, _ := strings.Cut(blueprint, "    app:\n")
 	w.files["blueprint.yaml"] = []byte(withoutApp)

@@ -13,7 +13,6 @@ import (
 	"stackwright/server/execution"
 	"stackwright/server/model"
 	"stackwright/server/problem"
-	"stackwright/server/provider/script"
 	"stackwright/server/review"
 	"stackwright/store"
 )
@@ -197,15 +196,11 @@ func (j *job) learn(plan *tfjson.Plan) {
 func (j *job) applying() bool { return j.plan != nil && j.plan.Status == string(model.PlanApplying) }
 
 // kindOf is what to call a planned resource.
-func (j *job) kindOf(news engine.ResourceEvent) string {
-	planned := j.planned[news.Address]
-	switch {
-	case planned == nil:
-		return news.Type
-	case planned.ProviderName == script.Source:
-		return j.masker.Text(review.Operation(planned.Change, news.Action == engine.ActionDelete))
+func (j *job) kindOf(address, resourceType string) string {
+	if planned := j.planned[address]; planned != nil {
+		return review.Kind(resourceType, planned.Change.After, planned.Change.Before)
 	}
-	return review.Kind(news.Type, planned.Change.After, planned.Change.Before)
+	return resourceType
 }
 
 // open starts a session, in an environment that is still the one that the plan was asked for.

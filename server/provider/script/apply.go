@@ -87,7 +87,7 @@ func (p *provider) destroy(ctx context.Context, prior map[string]cty.Value) (war
 		_, err = p.simulate(ctx, work)
 		return warning, err
 	case o.isLocal() && !p.machine.holds(o.Workspace, id):
-		err = problem.Refuse(problem.Unavailable, "scripts.other_machine", "key", o.Key, "was", id.machine, "is", p.machine.name)
+		err = p.machine.lacks(o.Workspace, id)
 	default:
 		done, err = p.perform(ctx, work)
 	}

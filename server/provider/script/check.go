@@ -39,6 +39,11 @@ func (p *provider) check(attributes map[string]cty.Value) (operation, error) {
 	if o.Undo != nil {
 		err = cmp.Or(err, at("undo", p.checkScript(o.Undo, attributes["undo"])), at("undo", o.checkUndo(attributes["run"])))
 	}
+	for _, name := range o.SecretOutputs {
+		if o.lacksOutput(name, attributes["run"]) {
+			err = cmp.Or(err, at("secret_outputs", problem.Refuse(problem.Invalid, "scripts.secret_undeclared", "output", name)))
+		}
+	}
 	return o, err
 }
 
@@ -124,15 +129,20 @@ func (o operation) checkUndo(run cty.Value) error {
 	if len(o.Undo.Outputs) > 0 {
 		return problem.Refuse(problem.Invalid, "scripts.misplaced", "name", "outputs", "place", "run")
 	}
-	if !run.IsKnown() || o.Run != nil && !run.GetAttr("outputs").IsWhollyKnown() {
-		return nil
-	}
 	for _, name := range slices.Sorted(maps.Keys(o.Undo.FromOutputs)) {
 		for _, piece := range o.Undo.FromOutputs[name] {
-			if piece.Output != "" && (o.Run == nil || !slices.Contains(o.Run.Outputs, piece.Output)) {
+			if o.lacksOutput(piece.Output, run) {
 				return problem.Refuse(problem.Invalid, "scripts.output_undeclared", "name", name, "output", piece.Output)
 			}
 		}
 	}
 	return nil
+}
+
+// lacksOutput reports whether run is known not to declare an output.
+func (o operation) lacksOutput(name string, run cty.Value) bool {
+	if name == "" || !run.IsKnown() {
+		return false
+	}
+	return o.Run == nil || run.GetAttr("outputs").IsWhollyKnown() && !slices.Contains(o.Run.Outputs, name)
 }

@@ -104,13 +104,22 @@ func (m *machine) holds(workspace string, id identity) bool {
 	return err == nil || id.machine == m.name && strings.HasPrefix(id.token, m.stamp)
 }
 
+// lacks is the refusal of a resource that this machine does not hold.
+func (m *machine) lacks(workspace string, id identity) error {
+	code := "scripts.other_machine"
+	if id.machine == m.name {
+		code = "scripts.other_folder"
+	}
+	return problem.Refuse(problem.Unavailable, code, "workspace", workspace, "was", id.machine, "is", m.name)
+}
+
 // canJoin refuses to run a script apart from the others of its workspace.
 func (m *machine) canJoin(workspace string) error {
 	m.mu.Lock()
 	defer m.mu.Unlock()
 	for id := range m.residents[workspace] {
 		if !m.holds(workspace, id) {
-			return problem.Refuse(problem.Unavailable, "scripts.workspace_elsewhere", "workspace", workspace, "was", id.machine, "is", m.name)
+			return m.lacks(workspace, id)
 		}
 	}
 	return nil

@@ -20,6 +20,8 @@ type operation struct {
 	Run       *script           `json:"run"`
 	Undo      *script           `json:"undo"`
 	Outputs   map[string]string `json:"outputs"`
+	// SecretOutputs is only checked here. Whoever shows a plan, a state or an event hides them.
+	SecretOutputs []string `json:"secret_outputs"`
 }
 
 type host struct {

@@ -14,9 +14,8 @@ import (
 )
 
 const (
-	// Source is the provider's address, and LocalName its name in a configuration.
-	Source    = "stackwright.internal/builtin/script"
-	LocalName = "script"
+	// Source is the provider's address.
+	Source = "stackwright.internal/builtin/script"
 	// ResourceType is the resource's name.
 	ResourceType = "script_operation"
 	// ThisMachine is the host address that needs no SSH.
@@ -89,14 +88,15 @@ var (
 	}, []string{"operation", "inputs", "outputs", "from_outputs", "timeout"})
 
 	resourceSchema = &schema.Resource{Block: &schema.Block{Attributes: map[string]*schema.Attribute{
-		"key":       {Type: cty.String, Required: true},
-		"workspace": {Type: cty.String, Required: true},
-		"host":      {Type: hostType, Optional: true},
-		"run":       {Type: scriptType, Optional: true},
-		"undo":      {Type: scriptType, Optional: true},
-		"triggers":  {Type: cty.List(cty.String), Optional: true},
-		"id":        {Type: cty.String, Computed: true},
-		"outputs":   {Type: cty.Map(cty.String), Computed: true},
+		"key":            {Type: cty.String, Required: true},
+		"workspace":      {Type: cty.String, Required: true},
+		"host":           {Type: hostType, Optional: true},
+		"run":            {Type: scriptType, Optional: true},
+		"undo":           {Type: scriptType, Optional: true},
+		"triggers":       {Type: cty.List(cty.String), Optional: true},
+		"secret_outputs": {Type: cty.List(cty.String), Optional: true},
+		"id":             {Type: cty.String, Computed: true},
+		"outputs":        {Type: cty.Map(cty.String), Computed: true},
 	}}}
 	stateType = resourceSchema.Block.ImpliedType()
 )

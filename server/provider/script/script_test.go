@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"io/fs"
+	"maps"
 	"math/rand/v2"
 	"os"
 	"os/exec"
@@ -276,6 +277,10 @@ func TestBadArgumentsAreRefusedBeforeAnythingRuns(t *testing.T) {
 	}
 	_, said := rig.Try(nil, with("from_outputs", values{"a": []any{values{"output": "pid"}}}))
 	assert.Contains(t, said, "the output pid, which run does not declare")
+	misnamed := rig.Resource(with("outputs", []any{"token"}), nil)
+	misnamed["secret_outputs"] = []any{"Token"}
+	_, said = rig.Change(t.Context(), nil, misnamed)
+	assert.Contains(t, said, "secret_outputs names Token")
 	assert.NoDirExists(t, rig.Workspaces)
 }
 
@@ -297,10 +302,14 @@ func TestOnlyItsOwnWorkerUndoesALocalScript(t *testing.T) {
 	state := rig.Create(nil, sh("stop.sh", "echo stopped"))
 	left, said := other.Change(t.Context(), state, nil)
 	assert.Equal(t, state, left)
-	assert.Contains(t, said, "only that worker, with its data folder, can undo it")
+	assert.Contains(t, said, "The workspace web is in another data folder on")
 	other.Existing = []values{state}
 	_, said = other.Try(sh("a.sh", "true"), nil)
-	assert.Contains(t, said, "The workspace web is with the worker at")
+	assert.Contains(t, said, "move the folder workspaces from the old one into it")
+	afar := maps.Clone(state)
+	afar["id"] = "0a0b0c@worker-2"
+	_, said = other.Change(t.Context(), afar, nil)
+	assert.Contains(t, said, "The workspace web is on worker-2, and this run is on")
 
 	require.NoError(t, os.Rename(rig.Workspaces, other.Workspaces))
 	other.Destroy(state)

@@ -25,6 +25,7 @@ node_types:
     attributes:
       port: {type: integer}
       account: {type: string}
+      key: {type: string, metadata: {sensitive: "true"}}
     interfaces:
       Standard:
         inputs:
@@ -59,6 +60,7 @@ topology_template:
             create:
               implementation: scripts/db-create.sh
               inputs: {schema: {get_artifact: [SELF, schema]}}
+              outputs: {key: [SELF, key]}
             start:
               implementation: scripts/db-start.sh
               outputs: {port: [SELF, port]}
