@@ -116,6 +116,7 @@ func readVariables(flags *pflag.FlagSet) (err error) {
 }
 
 // printProblems writes one line a problem, in the form that editors can follow.
+// What a run said, such as a script's last lines, keeps its own, indented.
 func printProblems(out io.Writer, problems problem.List) {
 	for _, found := range problems {
 		place := found.File
@@ -132,8 +133,14 @@ func printProblems(out io.Writer, problems problem.List) {
 		if found.Node != "" {
 			parts = append(parts, "node "+found.Node)
 		}
-		parts = append(parts, i18n.English.Problem(found))
-		fmt.Fprintln(out, oneLine(strings.Join(parts, ": ")))
+		lines := []string{i18n.English.Problem(found)}
+		if found.Message.Code == problem.Verbatim("").Code {
+			lines = strings.Split(strings.TrimRight(lines[0], "\n"), "\n")
+		}
+		fmt.Fprintln(out, oneLine(strings.Join(append(parts, lines[0]), ": ")))
+		for _, line := range lines[1:] {
+			fmt.Fprintln(out, "    "+oneLine(line))
+		}
 	}
 }
 

@@ -51,7 +51,12 @@ func (l *loader) loadFile(content []byte) *Value {
 // load reads JSON as JSON, because YAML parsers stumble over its surrogate escapes, tabs and long keys.
 // Text that only starts like JSON is YAML in flow style, unless the file's name says otherwise.
 func (l *loader) load(text string, namedJSON bool) *Value {
-	if start := strings.TrimLeft(text, blanks); strings.HasPrefix(start, "{") || strings.HasPrefix(start, "[") {
+	start := strings.TrimLeft(text, blanks)
+	if strings.HasPrefix(start, "<?xml") {
+		l.stop(point(problem.Position{Line: 1, Column: 1}), problem.Say("tosca.xml"), problem.Say("tosca.hint.export_yaml"))
+		return nil
+	}
+	if strings.HasPrefix(start, "{") || strings.HasPrefix(start, "[") {
 		root, err := l.loadJSON(text)
 		if err == nil || l.stopped {
 			return root

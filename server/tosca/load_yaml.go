@@ -108,8 +108,11 @@ func (y *yamlLoader) reportError(err error, deep bool) {
 			hint = problem.Say("tosca.hint.began_at", "line", grouped(start))
 		}
 	}
-	if at.peek() == '\t' {
+	switch {
+	case at.peek() == '\t':
 		hint = problem.Say("tosca.hint.tabs")
+	case strings.HasPrefix(detail, "unknown anchor"):
+		hint = problem.Say("tosca.hint.anchor")
 	}
 	if deep {
 		y.tooDeep(at.Position)

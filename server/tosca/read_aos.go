@@ -41,10 +41,10 @@ func (r *aosReader) read(root *Value) {
 		r.fail(start, problem.Say("tosca.not_a_blueprint"), problem.Say("tosca.hint.version", "version", AOSVersion))
 		return
 	}
-	if !r.readVersion(root.Get("tosca_definitions_version"), start) {
-		return
-	}
-	if r.blueprint.Version == "" && slices.ContainsFunc([]string{"topology_template", "service_template", "node_types"}, func(key string) bool { return root.Get(key) != nil }) {
+	// To read another dialect as AOS's would only give a page of echoes.
+	if !r.readVersion(root.Get("tosca_definitions_version"), start) &&
+		(root.Get("node_templates") == nil || strings.HasPrefix(r.blueprint.Version, "tosca_")) {
+		r.reportSectionsOfNoDialect(root)
 		return
 	}
 	r.reportRepeats(root)
@@ -72,7 +72,7 @@ func (r *aosReader) read(root *Value) {
 	r.readNotes(root.At("metadata.Notes"))
 }
 
-// readVersion reports whether the rest is worth reading: another dialect would only give a page of echoes.
+// readVersion reports whether the version is one of AOS.
 func (r *aosReader) readVersion(version *Value, start problem.Range) bool {
 	hint := problem.Say("tosca.hint.versions", "names", strings.Join(versionNames, ", "))
 	switch {
@@ -82,9 +82,17 @@ func (r *aosReader) readVersion(version *Value, start problem.Range) bool {
 		r.blueprint.whiteLabel = true
 	case version.Text != AOSVersion:
 		r.fail(version.Range, problem.Say("tosca.unknown_version", "value", shown(version)), hint)
-		return !strings.HasPrefix(version.Text, "tosca_")
 	}
-	return true
+	return r.blueprint.Version == AOSVersion || r.blueprint.Version == CloudVersion
+}
+
+func (r *aosReader) reportSectionsOfNoDialect(root *Value) {
+	sections := slices.Concat(aosSections, fileKeys.names)
+	for _, entry := range root.Entries {
+		if !slices.Contains(sections, entry.Key) {
+			r.fail(entry.Range, problem.Say("tosca.unknown_section", "name", clip(entry.Key)), r.suggest(entry.Key, func() []string { return sections }, noHint))
+		}
+	}
 }
 
 func (r *aosReader) reportRepeats(root *Value) {

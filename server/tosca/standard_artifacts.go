@@ -117,7 +117,7 @@ func (r *standardReader) readArtifactDetails(a *Artifact, entry Entry) {
 
 var checksums = map[string]func() hash.Hash{"MD5": md5.New, "SHA1": sha1.New, "SHA256": sha256.New, "SHA384": sha512.New384, "SHA512": sha512.New}
 
-// load reads the file, or notes why it cannot be had. Files are looked for beside the definition, and then from the package's root.
+// load reads the file, or notes why it cannot be had.
 func (r *standardReader) load(a *Artifact) {
 	doc := a.where.doc
 	if a.body.Get("repository") != nil || urlScheme.MatchString(a.file.Text) {
@@ -127,11 +127,7 @@ func (r *standardReader) load(a *Artifact) {
 	key := doc.folder + doc.source.Path + "\x00" + a.file.Text
 	found, tried := r.files[key]
 	if !tried {
-		if found.Source, found.fault, found.hint = doc.find(a.file); !found.fault.IsZero() {
-			if source, fault, _ := doc.source.root().beside(a.file); fault.IsZero() {
-				found = nestable{Source: source}
-			}
-		}
+		found.Source, found.fault, found.hint = doc.find(a.file, true)
 		r.files[key] = found
 		r.charge(r.main.root.Range.Start, 0, len(found.Content), 0)
 	}

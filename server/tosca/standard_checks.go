@@ -1,6 +1,7 @@
 package tosca
 
 import (
+	"cmp"
 	"regexp"
 	"slices"
 	"strings"
@@ -54,7 +55,11 @@ func (r *standardReader) newCheck(operator string, operand *Value) *check {
 	case operator == "in_range":
 		c.Operands, valid = operand.Items, operand.Kind == List && len(operand.Items) == 2
 	case measuresLength(operator):
-		n, whole := wholeOf(operand)
+		if number := operand.convert(IntegerType); operand.Kind == String && number != nil {
+			r.bend(operand.Range, r.say("tosca.type.integer", "value", shown(operand)), noHint)
+			c.Operands[0] = number
+		}
+		n, whole := wholeOf(c.Operands[0])
 		valid = whole && n >= 0
 	case operator == "pattern" && operand.IsScalar():
 		if c.pattern = r.readPattern(operand); c.pattern != nil && !r.strict() {
@@ -240,12 +245,20 @@ func (e *Evaluator) meets(v *Value, c *check) bool {
 	case "length", "min_length", "max_length":
 		return operators[c.Operator].holds(c.Constraint, countable(v))
 	case "equal", "valid_values":
-		return slices.ContainsFunc(operands, func(operand *Value) bool { return e.same(v, operand) })
+		return slices.ContainsFunc(operands, func(operand *Value) bool { return e.same(v, c.quotedLike(v, operand)) })
 	case "in_range":
-		return e.inRange(v, operands[0], operands[1])
+		return e.inRange(v, c.quotedLike(v, operands[0]), c.quotedLike(v, operands[1]))
 	}
-	order, ranked := e.rank(v, operands[0])
+	order, ranked := e.rank(v, c.quotedLike(v, operands[0]))
 	return ranked && orderHolds(c.Operator, order)
+}
+
+// quotedLike gives an operand the kind of a value where only quotes set them apart, as in what Winery writes.
+func (c *check) quotedLike(v, operand *Value) *Value {
+	if c.doc.grammar == tosca20 || !v.IsScalar() || v.special != nil || (operand.Kind == String) == (v.Kind == String) {
+		return operand
+	}
+	return cmp.Or(operand.convert(typeOfKind[v.Kind]), operand)
 }
 
 func orderHolds(operator string, order int) bool {

@@ -22,13 +22,13 @@ var corpusReasons = map[string][]string{
 	"oasis-property-assignment-required-no-default-inv.yaml":       {"tosca.required:20"},
 	"oasis-requirements_as_map-inv.yaml":                           {"standard.not_sequence:26"},
 	"oasis-schema-definition-list-mixed-inv.yaml":                  {"tosca.type.integer:18"},
-	"oasis-tosca_definitions_version-missing-inv.yaml":             {"tosca.no_version:1", "tosca.no_nodes:1"},
+	"oasis-tosca_definitions_version-missing-inv.yaml":             {"tosca.no_version:1"},
 	"openstack-test_concat_invalid.yaml":                           {"tosca.function.arguments:9"},
 	"openstack-test_get_attribute_unknown_node_template_name.yaml": {"tosca.unknown_node:28", "tosca.unknown_node:30"},
 	"openstack-test_invalid_input_defaults.yaml":                   {"tosca.type.integer:9"},
 	"openstack-test_unknown_input_in_property.yaml":                {"tosca.unknown_input:11"},
 	"openstack-test_invalid_section_names.yaml": {
-		"tosca.no_version:1", "tosca.unknown_section:1", "tosca.no_nodes:1", "tosca.unknown_section:3", "tosca.unknown_section:6", "tosca.unknown_section:9",
+		"tosca.no_version:1", "tosca.unknown_section:1", "tosca.unknown_section:3", "tosca.unknown_section:6", "tosca.unknown_section:9",
 	},
 }
 

@@ -205,6 +205,11 @@ func (r *standardReader) readCall(v *Value, entry Entry) *Value {
 	if call.Yields = f.yields; !r.namesExist(call) {
 		return unknown(v.Range)
 	}
+	if first, odd := mixedEntries(call); odd != nil && r.strict() {
+		message := r.say("standard.function.mixed", "name", clip(entry.Key), "type", string(typeOfKind[first.Kind]), "other", string(typeOfKind[odd.Kind]))
+		r.fail(odd.Range, message, noHint)
+		return unknown(v.Range)
+	}
 	return call
 }
 

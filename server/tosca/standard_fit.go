@@ -78,13 +78,13 @@ func (e *Evaluator) shaped(v *Value, s *valueSchema) *Value {
 			e.bend(v.Range, message, noHint)
 		}
 		return unknown(v.Range)
-	case v.IsDeferred(), v.Kind == Null && (want == Null || !e.strict() || v.Origin != nil || v.Input != "" || e.lenient):
+	case v.IsDeferred(), v.Kind == Null && (want == Null || !e.strict() || v.special == nilType || v.Origin != nil || v.Input != "" || e.lenient):
 		return v
 	case want == Null:
 		return e.reject(v, e.say("standard.value.nil", "value", shown(v)), noHint)
 	case s.is(rangeBase):
 		if !isRange(v) && known(v) {
-			return e.reject(v, e.say("standard.value.range", "value", shown(v)), noHint)
+			return e.reject(v, e.say("standard.value.range", "value", shownRange(v)), noHint)
 		}
 		return v
 	case (want == List || want == Map) && v.Kind != want:

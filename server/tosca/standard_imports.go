@@ -2,6 +2,7 @@ package tosca
 
 import (
 	"cmp"
+	"net/url"
 	"path"
 	"regexp"
 	"slices"
@@ -120,6 +121,8 @@ func (r *standardReader) readImport(doc *document, item *Value) {
 	case profile != nil:
 		found = r.importProfile(profile, noHint, noHint)
 	case repository != nil && !r.knowsRepository(repository):
+	case !r.strict() && urlScheme.MatchString(file.Text) && grammarOf(file.Text) != 0:
+		found = r.normative // by the URI of its namespace
 	case repository != nil || urlScheme.MatchString(file.Text):
 		r.fail(file.Range, problem.Say("standard.import.remote", "name", shownPath(file)), problem.Say("standard.hint.bring_file"))
 	default:
@@ -146,12 +149,35 @@ func (r *standardReader) knowsRepository(name *Value) bool {
 }
 
 // find reads a file of the package. A path starts at the document's folder, or with a slash at the package's root.
-func (doc *document) find(name *Value) (found Source, fault, hint problem.Message) {
-	relative, fromRoot := strings.CutPrefix(strings.TrimPrefix(name.Text, "file:"), "/")
+// Some tools leave that slash out, which orRoot allows. A path is a URI, and so may be percent-encoded.
+func (doc *document) find(name *Value, orRoot bool) (found Source, fault, hint problem.Message) {
+	written, fromRoot := strings.CutPrefix(strings.TrimPrefix(name.Text, "file:"), "/")
+	starts, spellings := []Source{doc.source}, []string{written}
 	if fromRoot {
-		return doc.source.root().beside(name.With(String, relative))
+		starts[0] = doc.source.root()
+	} else if orRoot {
+		starts = append(starts, doc.source.root())
 	}
-	return doc.source.beside(name.With(String, relative))
+	if decoded, err := url.PathUnescape(written); err == nil && decoded != written {
+		spellings = append(spellings, decoded)
+	}
+	for _, start := range starts {
+		for _, spelling := range spellings {
+			source, ownFault, ownHint := start.beside(name.With(String, spelling))
+			if ownFault.IsZero() {
+				return source, noHint, noHint
+			} else if fault.IsZero() {
+				found, fault, hint = source, ownFault, ownHint
+			}
+		}
+	}
+	switch fault.Code {
+	case "tosca.package.missing":
+		hint = problem.Say("standard.hint.relative_path")
+	case "tosca.package.outside":
+		hint = problem.Say("standard.hint.wider_package")
+	}
+	return found, fault, hint
 }
 
 func (s Source) root() Source {
@@ -160,7 +186,7 @@ func (s Source) root() Source {
 }
 
 func (r *standardReader) importFile(doc *document, name *Value) *document {
-	source, fault, hint := doc.find(name)
+	source, fault, hint := doc.find(name, !r.strict() && strings.Contains(name.Text, "/"))
 	switch extension := strings.ToLower(path.Ext(name.Text)); {
 	case fault.IsZero():
 		return r.openFile(source, doc.folder, source.Path, name.Range)

@@ -116,6 +116,12 @@ func (r *standardReader) readRequirementDefinition(entry Entry, inherited *requi
 	if inherited != nil {
 		*d = *inherited
 	}
+	if body.IsScalar() && !r.strict() && r.findType(capabilityKind, body.Text) == nil && r.findType(nodeKind, body.Text) != nil {
+		// tosca-parser takes a node type in place of the capability's.
+		r.warn(entry.Range, r.say("tosca.missing_key", "name", "capability"), noHint)
+		d.node = r.narrowed(nodeKind, body, d.node)
+		return d
+	}
 	if body.IsScalar() {
 		if d.capability = r.narrowed(capabilityKind, body, d.capability); r.strict() && inherited == nil {
 			r.warn(entry.Range, r.say("tosca.missing_key", "name", "relationship"), problem.Say("standard.hint.plain_relationship"))

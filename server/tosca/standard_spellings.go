@@ -70,7 +70,7 @@ func (r *standardReader) checkSpelling(t *typeDef, name *Value) {
 		r.warn(name.Range, message, problem.Say("tosca.hint.usage", "usage", clip(r.spelling(t))))
 	case t.isExample() && !r.document().normative:
 		r.examples.put(t.name, t)
-		r.warn(name.Range, r.say("standard.type.example", "name", t.name), problem.Say("tosca.hint.declare", "section", typeSections[t.kind]))
+		r.warn(name.Range, r.say("standard.type.example", "name", t.name), problem.Say("standard.hint.define_example", "section", typeSections[t.kind]))
 	}
 }
 

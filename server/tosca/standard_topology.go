@@ -378,7 +378,7 @@ func (r *standardReader) judge(t *template) {
 		if len(directives) > 0 {
 			directive = clip(directives[0].Text)
 		}
-		r.cannot(node.NameRange, problem.Say("standard.undeployable.directive", "name", name, "directive", directive), problem.Say("standard.hint.implement"))
+		r.cannot(node.NameRange, problem.Say("standard.undeployable.directive", "name", name, "directive", directive), problem.Say("standard.hint.define_node"))
 		return
 	}
 	own := r.useOperations(t, &t.interfaces, false)

@@ -3,7 +3,6 @@ package tosca
 import (
 	"cmp"
 	"slices"
-	"strconv"
 	"strings"
 
 	"stackwright/server/problem"
@@ -204,6 +203,11 @@ func (r *standardReader) unknownType(kind typeKind, name *Value) {
 	case !importsCatalog && (kind == nodeKind || kind == policyKind) && r.family.types.NodeType(name.Text) != nil:
 		hint = problem.Say("standard.hint.import_profile", "name", CatalogProfile)
 	default:
+		for other := range kindCount {
+			if r.findType(other, name.Text) != nil {
+				hint = problem.Say("standard.hint.other_kind", "found", typeSections[other], "wanted", typeSections[kind])
+			}
+		}
 		hint = r.suggest(name.Text, func() []string { return r.typeNames(kind) }, hint)
 	}
 	r.fail(name.Range, r.say("tosca.unknown_type", "name", clip(name.Text)), hint)
@@ -410,53 +414,4 @@ func (r *standardReader) checkDerives(t, ancestor *typeDef, name *Value) {
 	if t != nil && !t.isA(ancestor) {
 		r.bend(name.Range, r.say("standard.refine.type", "name", clip(r.spelling(t)), "other", clip(r.spelling(ancestor))), noHint)
 	}
-}
-
-// interval is a range of counts.
-type interval struct{ least, most int }
-
-const unbounded = 1<<31 - 1
-
-func (i interval) blanks() []string {
-	most := strconv.Itoa(i.most)
-	if i.most == unbounded {
-		most = "UNBOUNDED"
-	}
-	return []string{"least", strconv.Itoa(i.least), "most", most}
-}
-
-func intervalOf(v *Value) (interval, bool) {
-	whole := func(v *Value) (int, bool) {
-		n, _ := v.Number()
-		return int(min(n, unbounded)), v.Is(Integer) && n >= 0
-	}
-	if !v.Is(List) || len(v.Items) != 2 {
-		return interval{}, false
-	}
-	least, hasLeast := whole(v.Items[0])
-	most, hasMost := whole(v.Items[1])
-	if v.Items[1].Text == "UNBOUNDED" {
-		most, hasMost = unbounded, true
-	}
-	return interval{least, most}, hasLeast && hasMost && least <= most
-}
-
-// isRange reports whether a value is of the type range, whose ends, unlike those of a count, may be negative.
-func isRange(v *Value) bool {
-	if !v.Is(List) || len(v.Items) != 2 {
-		return false
-	}
-	low, high, whole := wholePair(v.Items[0], v.Items[1])
-	return whole && low <= high || v.Items[0].Is(Integer) && v.Items[1].Text == "UNBOUNDED"
-}
-
-func (r *standardReader) intervalAt(body *Value, key string, absent interval) interval {
-	r.under(body, key, func(v *Value) {
-		if written, ok := intervalOf(v); ok {
-			absent = written
-		} else {
-			r.fail(v.Range, r.say("standard.value.range", "value", shown(v)), noHint)
-		}
-	})
-	return absent
 }

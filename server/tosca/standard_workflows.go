@@ -138,7 +138,12 @@ func (r *standardReader) readActivity(v *Value, interfaces *table[*interfaceDef]
 		dot := strings.LastIndex(name.Text, ".")
 		face := interfaces.get(r.interfaceName(interfaces, name.Text[:max(dot, 0)]))
 		if face == nil || face.operations.get(name.Text[dot+1:]) == nil {
-			r.bend(name.Range, r.say("standard.workflow.unknown_operation", "name", clip(name.Text)), problem.Say("tosca.hint.usage", "usage", "Interface.operation"))
+			message := r.say("standard.workflow.unknown_operation", "name", clip(name.Text))
+			if face == nil || face.of == nil {
+				r.bend(name.Range, message, problem.Say("tosca.hint.usage", "usage", "Interface.operation"))
+			} else {
+				r.fail(name.Range, message, r.suggestFew(name.Text[dot+1:], face.operations.names))
+			}
 			return
 		}
 		for _, input := range inputs {

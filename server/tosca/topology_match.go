@@ -178,17 +178,20 @@ func (m *matcher) fulfil(d demand) {
 	if made >= d.count || m.graph.stopped {
 		return
 	}
-	at := cmp.Or(d.targetAt, d.source.node.NameRange)
+	at, hint := cmp.Or(d.targetAt, d.source.node.NameRange), problem.Say("standard.hint.add_target")
+	if d.target != nil {
+		hint = problem.Say("standard.hint.named_target", "name", clip(d.target.node.Name))
+	}
 	switch {
 	case d.implied():
-		m.warn(at, m.say("standard.requirement.unassigned"), problem.Say("standard.hint.add_target"))
+		m.warn(at, m.say("standard.requirement.unassigned"), hint)
 		return
 	case d.optional:
 	case possible && !m.given && len(m.blueprint.Inputs) > 0:
 		// Other input values may well give it a target.
-		m.warn(at, m.say("standard.requirement.unfulfilled"), problem.Say("standard.hint.add_target"))
+		m.warn(at, m.say("standard.requirement.unfulfilled"), hint)
 	default:
-		m.cannot(at, m.say("standard.requirement.unfulfilled"), problem.Say("standard.hint.add_target"))
+		m.cannot(at, m.say("standard.requirement.unfulfilled"), hint)
 	}
 	if dangling := m.relate(d, candidate{}, 0); !m.given {
 		m.examine(&dangling.entity)

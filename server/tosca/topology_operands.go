@@ -90,6 +90,26 @@ func operandsSuit(name string, arguments []*Value) bool {
 	return true
 }
 
+// mixedEntries finds two values that a call has written out, and that differ in kind although they are entries of one type.
+func mixedEntries(call *Value) (first, odd *Value) {
+	var entries []*Value
+	for i, argument := range call.Items {
+		switch {
+		case call.Text == "valid_values" && i == 0, call.Text == "has_entry" && i == 1:
+			entries = append(entries, argument)
+		case argument.Kind == List && slices.Contains(entryFunctions, call.Text):
+			entries = append(entries, argument.Items...)
+		}
+	}
+	entries = slices.DeleteFunc(entries, func(v *Value) bool { return v.Kind == Null || v.Kind > Map })
+	if i := slices.IndexFunc(entries, func(v *Value) bool { return !alike(entries[0], v) }); i >= 0 {
+		return entries[0], entries[i]
+	}
+	return nil, nil
+}
+
+var entryFunctions = []string{"concat", "union", "intersection", "valid_values", "has_entry", "has_all_entries", "has_any_entry"}
+
 func (e *Evaluator) refuseOperands(call *Value, arguments []*Value) *Value {
 	const mostListed = 5
 	values := namesOf(arguments[:min(len(arguments), mostListed)], func(v *Value) string {

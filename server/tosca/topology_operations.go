@@ -111,7 +111,14 @@ func (e *Evaluator) mapOutputs(x *entity, def *operationDef, op *Operation) {
 		w := &walk{Evaluator: e, call: output.mapping, attribute: true}
 		w.arrive = func(target *entity, rest []*Value) {
 			target, slot := w.slot(target, rest[0])
-			if slot < 0 || !e.leadsInside(w.call, &target.fieldAt(slot).valueSchema, rest[1:]) || op == nil || lifecycleSteps[op.Name].undoes {
+			if slot < 0 || !e.leadsInside(w.call, &target.fieldAt(slot).valueSchema, rest[1:]) {
+				return
+			}
+			s, secret := target.fieldAt(slot).part(rest[1:])
+			if from, to := output.kindOf(), s.kindOf(); from != Null && to != Null && from != to && (from != Integer || to != Float) {
+				e.bend(w.call.Range, e.say("standard.operation.mapped_type", "type", clip(output.of.name), "other", clip(s.of.name)), noHint)
+			}
+			if op == nil || lifecycleSteps[op.Name].undoes {
 				return
 			}
 			if target.results == nil {
@@ -120,7 +127,7 @@ func (e *Evaluator) mapOutputs(x *entity, def *operationDef, op *Operation) {
 			target.results[slot] = append(target.results[slot], result{op, output.name, rest[1:]})
 			slices.SortStableFunc(target.results[slot], func(a, b result) int { return target.rank(a.operation) - target.rank(b.operation) })
 			op.Outputs = withName(op.Outputs, output.name)
-			if _, secret := target.fieldAt(slot).part(rest[1:]); secret {
+			if secret {
 				op.SecretOutputs = withName(op.SecretOutputs, output.name)
 			}
 		}

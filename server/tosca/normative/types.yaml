@@ -369,7 +369,7 @@ node_types:
       host: Compute
   tosca.nodes.Abstract.Storage:
     derived_from: Root
-    metadata: {title: "抽象存储##Abstract storage", icon: cylinder, category: storage}
+    metadata: {title: "抽象存储##Abstract storage", icon: cylinder, category: storage, also: [AbstractStorage]}
     description: "任何种类的存储。##Storage of any kind."
     properties:
       name: {type: string, metadata: {expected: true}, description: "存储的名称。##The storage's name."}

@@ -33,6 +33,12 @@
   error: 'The version "tosca_simple_yaml_1_4" is not supported. Write `tosca_definitions_version:` with one of: huaweicloud_tosca_version_1_0, cloud_tosca_version_1_0, tosca_simple_yaml_1_0, tosca_simple_yaml_1_1, tosca_simple_yaml_1_2, tosca_simple_yaml_1_3, tosca_2_0.'
 - whole: "«t»osca_definitions_version: huaweicloud_tosca_version_1_0"
   error: "The section node_templates is missing. Add it, with the elements to create."
+- whole: "tosca_definitions_version: «alien_dsl_2_0_0»\nimports: []\ntopology_template: {}"
+  error: 'The version "alien_dsl_2_0_0" is not supported. Write `tosca_definitions_version:` with one of: huaweicloud_tosca_version_1_0, cloud_tosca_version_1_0, tosca_simple_yaml_1_0, tosca_simple_yaml_1_1, tosca_simple_yaml_1_2, tosca_simple_yaml_1_3, tosca_2_0.'
+- whole: "«<»?xml version='1.0'?>\n<Definitions/>"
+  error: "The file is XML, and only YAML and JSON are read. Export it as YAML from the tool that made it."
+- text: "description: «*»intro"
+  error: "This is not valid YAML: unknown anchor 'intro' referenced. An alias *name needs an anchor &name above it. Put quotes round text that starts with *."
 - text: "«ouputs»: {}"
   error: 'A blueprint has no section named "ouputs". Did you mean "outputs"?'
 - text: "node_templates: «[a]»"
