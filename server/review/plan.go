@@ -237,7 +237,7 @@ func (d *differ) compare(path string, value sides) {
 		return
 	}
 	inner := value
-	inner.before, inner.after = d.opened(value.before), d.opened(value.after)
+	inner.before, inner.after = d.opened(path, value.before), d.opened(path, value.after)
 	if !sameShape(inner.before, inner.after) {
 		d.record(path, value)
 		return
@@ -251,8 +251,9 @@ func (d *differ) compare(path string, value sides) {
 }
 
 // opened leaves closed a secret that is itself JSON, as the masker would know none of its parts.
-func (d *differ) opened(value any) any {
-	if text, ok := value.(string); ok && strings.HasPrefix(text, "{") && d.masker.Text(text) == Hidden {
+// A manifest counts as one for a single password in it: see narrowed.
+func (d *differ) opened(path string, value any) any {
+	if text, ok := value.(string); ok && path != "manifest" && strings.HasPrefix(text, "{") && d.masker.Text(text) == Hidden {
 		return value
 	}
 	return opened(value)

@@ -117,7 +117,7 @@ func (s *Service) prepare(ctx context.Context, stack *store.Stack, target execut
 func whyRefused(problems problem.List) string {
 	for _, found := range problems {
 		switch code := found.Message.Code; {
-		case found.Hint.Code == "lifecycle.hint.trust":
+		case code == "hcl.trust.script":
 			return "lifecycle.refused_here"
 		case found.Input != "":
 		case strings.HasPrefix(code, "standard."), strings.HasPrefix(code, "scripts."), strings.HasPrefix(code, "tosca.package."):
