@@ -141,6 +141,13 @@ topology_template:
 	assert.True(t, c.Outputs[0].Secret)
 }
 
+func TestANumberReachesAScriptAsAShellWouldReadIt(t *testing.T) {
+	c := run(t, standardRequest(t, `
+    db: {type: Part, interfaces: {Standard: {inputs: {mode: 0755, version: 5.10, mask: 0x10}}}}
+`))
+	assert.JSONEq(t, `{"mode": "0755", "version": "5.10", "mask": "16"}`, c.step("db__create.run.inputs"))
+}
+
 func TestAStopScriptThatIsAnArtifactIsNoPartOfWhatRuns(t *testing.T) {
 	c := run(t, standardRequest(t, `
     db: {type: Part, artifacts: {stopper: stop.sh, library: lib.sh}, interfaces: {Standard: {operations: {stop: stopper}}}}

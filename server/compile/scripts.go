@@ -2,6 +2,7 @@ package compile
 
 import (
 	"cmp"
+	"regexp"
 	"slices"
 
 	"stackwright/server/tosca"
@@ -87,13 +88,15 @@ func partsOf(v *tosca.Value, operation *tosca.Operation) (parts []*tosca.Value, 
 	return parts, true
 }
 
+var zeroPadded = regexp.MustCompile(`^0\d+$`)
+
 // variableText is a value as an environment variable holds it: lists and maps as JSON.
 func variableText(v *tosca.Value) *tosca.Value {
 	through := func(function string) *tosca.Value {
 		return &tosca.Value{Kind: tosca.Call, Text: function, Items: []*tosca.Value{v}, Yields: tosca.String}
 	}
 	switch {
-	case v.Kind == tosca.Float: // 5.10 may well be a version
+	case v.Kind == tosca.Float, v.Kind == tosca.Integer && zeroPadded.MatchString(v.Text): // 5.10 may be a version, and 0755 a mode
 		return v.With(tosca.String, v.Text)
 	case v.IsScalar():
 		return v.With(tosca.String, v.Canonical())

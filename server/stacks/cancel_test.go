@@ -82,6 +82,9 @@ func TestCancelKeepsWhatHadFinished(t *testing.T) {
 	assert.Equal(t, []any{model.DeletionFailed, "cancelled"}, []any{ended.Stack.Status, ended.Deployment.Status})
 	assert.Len(t, simulatedNames(t, s), ended.Stack.Resources)
 	assert.Empty(t, ended.InFlight)
+	for _, event := range must(s.Stacks.Events(t.Context(), s.Admin, stack.ID, model.EventQuery{})) {
+		assert.NotContains(t, i18n.English.Say(event.Message), "execution halted")
+	}
 	requireRefusal(t, s.Stacks.Cancel(t.Context(), s.Admin, stack.ID), problem.WrongState, "stacks.nothing_running")
 }
 

@@ -38,6 +38,9 @@ var stepReports = map[step]stepReport{
 	{engine.ActionDelete, engine.EventApplyErrored}:  {model.ResourceDeleteFailed, "stacks.event.delete_failed"},
 }
 
+// engineHalted is what the engine says, often twice, once it is interrupted. The run's own last event says why.
+const engineHalted = "execution halted"
+
 // maxErrors is how many errors a failure lists; the events have them all.
 const maxErrors = 100
 
@@ -182,6 +185,9 @@ func (r *recorder) hear(heard engine.Event) {
 }
 
 func (r *recorder) diagnose(event store.Event, diagnostic engine.Diagnostic) {
+	if diagnostic.Summary == engineHalted && diagnostic.Address == "" {
+		return
+	}
 	event.Type = string(model.EventWarning)
 	message := r.job.masker.Message(r.job.phrasebook.Message(diagnostic))
 	event.Message = store.Message(message)

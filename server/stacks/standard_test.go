@@ -107,6 +107,7 @@ func TestTwoNodesDeployUpdateAndGoOnThisMachine(t *testing.T) {
 
 	w.proposal.Inputs["greeting"] = "goodbye"
 	blueprint := strings.Replace(string(w.files["blueprint.yaml"]), "note: db delete", "note: db delete anew", 1)
+	blueprint = strings.Replace(blueprint, "scripts/db-create.sh", "{primary: scripts/db-create.sh, timeout: 600}", 1)
 	w.files["blueprint.yaml"] = []byte(blueprint)
 	w.deploy()
 	assert.Equal(t, slices.Concat(appDown[:2], appUp[3:]), w.ran())
@@ -141,6 +142,12 @@ func TestTwoNodesDeployUpdateAndGoOverSSH(t *testing.T) {
 	w.remove()
 	assert.Equal(t, slices.Concat(appDown, dbDown), w.ran())
 	assert.Empty(t, must(os.ReadDir(workspaces)))
+}
+
+func TestAMissingScriptIsNotBlamedOnTheValues(t *testing.T) {
+	w := startTwoTier(t)
+	w.proposal.Source = &model.Source{Format: model.Blueprint, FileName: "blueprint.yaml", Content: w.files["blueprint.yaml"]}
+	requireRefusal(t, errorOf(w.Stacks.Propose(t.Context(), w.Admin, w.proposal)), problem.Invalid, "lifecycle.refused")
 }
 
 func TestTheSandboxSaysWhatTwoNodesWouldRun(t *testing.T) {

@@ -77,7 +77,7 @@ func (p *provider) PlanResourceChange(_ context.Context, request *tfprotov6.Plan
 	}
 	response, planned := &tfprotov6.PlanResourceChangeResponse{}, maps.Clone(config)
 	for _, name := range []string{"host", "run", "triggers", "workspace"} {
-		if prior != nil && !config[name].RawEquals(prior[name]) {
+		if prior != nil && !withoutTimeout(config[name]).RawEquals(withoutTimeout(prior[name])) {
 			response.RequiresReplace = append(response.RequiresReplace, tftypes.NewAttributePath().WithAttributeName(name))
 		}
 	}
@@ -93,6 +93,16 @@ func (p *provider) PlanResourceChange(_ context.Context, request *tfprotov6.Plan
 	response.Diagnostics = p.Fail(err)
 	response.PlannedState, err = protocol.EncodeObject(planned, stateType)
 	return response, err
+}
+
+// withoutTimeout leaves out what cannot matter once a script has run. Replacing for it could delete a node's data.
+func withoutTimeout(value cty.Value) cty.Value {
+	if !value.IsKnown() || value.IsNull() || !value.Type().IsObjectType() {
+		return value
+	}
+	fields := value.AsValueMap()
+	delete(fields, "timeout")
+	return cty.ObjectVal(fields)
 }
 
 // foresee fails the plan, rather than the deployment, of a script whose host the environment cannot reach.
