@@ -9,6 +9,7 @@ import (
 	"stackwright/server/diagram"
 	"stackwright/server/model"
 	"stackwright/server/templates"
+	"stackwright/views"
 )
 
 // The types below are the JSON that web/src/designer/teamwork/previewing.ts reads.
@@ -31,7 +32,7 @@ type previewField struct {
 }
 
 type previewChange struct {
-	model.Change
+	views.PreviewStep
 	Reason string `json:"reason,omitempty"`
 }
 
@@ -87,8 +88,8 @@ func (c *Console) previewDesign(e echo.Context) error {
 		}
 		reply.Fields = append(reply.Fields, shown)
 	}
-	for _, change := range preview.Changes {
-		shown := previewChange{Change: change}
+	for _, change := range views.PreviewSteps(preview.Changes) {
+		shown := previewChange{PreviewStep: change}
 		if change.Reason.Code != "" {
 			shown.Reason = language.Say(change.Reason)
 		}

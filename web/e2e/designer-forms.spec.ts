@@ -126,9 +126,16 @@ test("problems are fixed in one step, and the text completes and explains itself
     .replace("cidr: 10.0.0.0/16", "cdir: 10.0.0.0/16")
     .replace("name: a,", "name: {get_input: label}, colour: red,")
     .replace("10.0.2.0/24, gateway: 10.0.2.1", "10.0.1.0/24, gateway: 10.0.1.1");
+  // The code for tooltips is fetched at first use, and here it comes once the pointer is at rest.
+  let deliver = () => {};
+  const rested = new Promise<void>((resolve) => {
+    deliver = resolve;
+  });
+  await page.route("**/designer-extension-*.js", (route) => rested.then(() => route.continue()));
   const { designer, button, blueprint } = await start(page, faulty);
 
   await designer.editor.getByText("cdir").hover();
+  deliver();
   await expect(page.locator(".cm-tooltip .fix").first()).toBeVisible();
   await page.locator(".cm-tooltip").getByRole("button", { name: "Change to cidr" }).click();
   expect(await designer.text()).toBe(faulty.replace("cdir", "cidr"));

@@ -43,10 +43,21 @@ test("a 1.3 blueprint is drawn from its own types, the normative ones and the ca
 
   await page.getByRole("button", { name: "Import types…" }).click();
   await page.getByRole("option", { name: "stackwright.catalog" }).click();
+  await expect(designer.paletteItem("VPC.VPC")).toBeInViewport();
   await designer.paletteItem("OBS.Bucket").click();
   await designer.settled();
   await expect(designer.node("bucket-1")).toBeVisible();
   await expect(designer.canvas.locator('[data-trouble="error"]')).toHaveCount(0);
+
+  const drawn = await designer.text();
+  const workflow = `  workflows:\n    backup:\n      steps:\n        one: {target: ${app}, activities: [{set_state: started}]}\n`;
+  await designer.replaceText(drawn.replace("  node_templates:", `${workflow}$&`));
+  await designer.canvas.press("Escape");
+  const kept = page.getByRole("region", { name: "Kept, but not deployable" });
+  await expect(kept.getByRole("button")).toHaveText(["workflows.backup"]);
+  await page.locator(".problem-summary").click();
+  await designer.problems.getByRole("button", { name: "Remove backup" }).click();
+  expect(await designer.text()).toBe(drawn);
 });
 
 test("every standard blueprint of the corpus is opened and saved with no byte changed", async ({ page }) => {
@@ -76,6 +87,7 @@ test("every standard blueprint of the corpus is opened and saved with no byte ch
     if (process.env.LONG_TESTS) {
       const designer = new DesignerPage(page);
       await designer.open(id);
+      for (const node of drawn) await expect(designer.node(node), name).toBeVisible();
       await designer.canvas.press("n");
       await page.keyboard.press("Escape");
       await expect.poll(() => designer.text(), name).toContain("stackwright.note");

@@ -7,7 +7,7 @@ import { fitAddresses } from "../blueprint/containment";
 import { editProperty } from "../blueprint/gestures";
 import { formatAddress, parseCidr } from "../blueprint/network";
 import { declareInput } from "../blueprint/parameters";
-import { pathOf, referenceTo } from "../blueprint/references";
+import { pathOf, prune, referenceTo } from "../blueprint/references";
 import { callTo, likelyVersion, sectionPath, syntaxOf, versionKey } from "../blueprint/syntax";
 import { accepts, dotted, propertyAt } from "../catalog";
 import { createFile } from "../files/actions";
@@ -29,6 +29,7 @@ export interface Fix {
 
 const missing = new Set(["tosca.required", "tosca.expected", "tosca.unset"]);
 const needless = /^tosca\.(unknown_(key|property|section|field)|unmapped)$/;
+const removable = /^standard\.undeployable\.(workflow|substitution)$/;
 const undeclared: Record<string, Section> = {
   "tosca.unknown_input": "inputs",
   "tosca.unknown_condition": "conditions",
@@ -71,6 +72,9 @@ function textFixes(root: Value, { code, args, suggestion }: Problem, { path, onK
   }
   if (needless.test(code) && onKey) {
     offer(words.fix.remove(args?.name ?? String(path.at(-1))), ({ draft }) => draft.delete(path));
+  }
+  if (removable.test(code) && onKey) {
+    offer(words.fix.remove(String(path.at(-1))), ({ draft }) => prune(draft, path, syntaxOf(root).body));
   }
   if (code === "tosca.no_version" || code === "tosca.unknown_version") {
     offer(words.fix.version, ({ draft }) => draft.set([versionKey], likelyVersion(root), Object.keys(root ?? {})));

@@ -96,15 +96,20 @@ export class Change {
     }
   }
 
+  /** Whether a function of one node that reads another is a line. A standard blueprint has that only between elements. */
+  drawsReads(from: DiagramNode, to?: DiagramNode): boolean {
+    const { mirrorsReferences } = syntaxOf(this.draft.value);
+    return mirrorsReferences || [from, to].every((end) => this.catalog.isElement(end?.type ?? ""));
+  }
+
   private edgesFrom(node: DiagramNode): DiagramEdge[] {
-    const { scene, catalog } = this;
+    const { scene } = this;
     const root = this.draft.value;
     const around = scene.ancestors(node.id);
-    // A standard blueprint draws its requirements, and of its functions only those between the catalog's elements.
     const isDrawn = ({ target, property = "" }: Link) =>
-      [node, scene.named(target)].every((end) => catalog.isElement(end?.type ?? "")) ||
+      this.drawsReads(node, scene.named(target)) ||
       assignedIn(root, node.name, property).some((one) => one.target === target);
-    const undrawn = syntaxOf(root).mirrorsReferences ? [] : propertyLinksOf(root, node).filter((read) => !isDrawn(read));
+    const undrawn = propertyLinksOf(root, node).filter((read) => !isDrawn(read));
     const written = linksOf(root, node).flatMap((link): DiagramEdge | [] => {
       const { target, property } = link;
       const to =

@@ -5,7 +5,7 @@ import { type Box, edgeId } from "../../canvas/diagram";
 import { card, frame, type Point, union } from "../../canvas/geometry";
 import { type Catalog, isPolicyType, isRequirement, type NodeType } from "../catalog";
 import { say } from "../messages";
-import { at, children, isDict, isList, type Path, type Value } from "../text/value";
+import { asDict, at, children, isDict, isList, type Path, type Value } from "../text/value";
 import { type Change, Refusal } from "./change";
 import { adopt, fitAddresses, followReferences, reparent } from "./containment";
 import { forgetLayout, pinIdentities } from "./layout";
@@ -55,6 +55,13 @@ function started(root: Value, value: Value, name: string, peers: readonly (Value
   return filled(number);
 }
 
+/** A standard type has no starter values, but one that needs a name can take its node's. */
+function starterOf({ source, starter, properties }: NodeType): Value {
+  const own = properties.find(({ name }) => name === "name");
+  const needsName = own?.type === "string" && (own.required || own.expected) && own.default === undefined;
+  return source && needsName && !own.choices ? { name: "{{name}}", ...asDict(starter) } : (starter ?? {});
+}
+
 /** Fills each required reference that only one node could fill, such as a database's security group. */
 function linkWhereEvident(change: Change, id: string, type: NodeType): void {
   const { draft, scene } = change;
@@ -98,7 +105,7 @@ export function addNode(
 
   const { standard } = syntaxOf(draft.value);
   const owner = { name, policy };
-  const properties = started(draft.value, type.starter ?? {}, name, peers);
+  const properties = started(draft.value, starterOf(type), name, peers);
   openSection(draft, sectionOf(owner));
   draft.set(pathOf(draft.value, owner), {
     type: catalog.written(draft.value, type.name),

@@ -1,11 +1,14 @@
 // A line that no declared link explains: which attribute of one node goes into which argument of the other.
 import type { DiagramNode } from "../../canvas/diagram";
 import { accepts, type Catalog, type NodeType, type Property } from "../catalog";
+import { say } from "../drawing/messages";
 import type { Value } from "../text/value";
 import type { Change } from "./change";
+import { requirerOf } from "./copies";
 import { refuseCycle } from "./cycles";
-import { selectLine } from "./linking";
-import { propertiesPath, referenceTo, setProperty, slotFor } from "./references";
+import { addPlainLink, selectLine } from "./linking";
+import { propertiesPath, referenceTo, requirementsOf, setProperty, slotFor } from "./references";
+import { mayDepend } from "./requirements";
 
 /** A place in the properties of `from` that can take a value from `to`. */
 export interface Argument {
@@ -116,5 +119,14 @@ export function connectPair(change: Change, { slot, attribute, ...ends }: Pair):
   if (path.length - propertiesPath(draft.value, from).length < slot.split(/\.|\[/).length)
     setProperty(draft, from, path, null, declared);
   setProperty(draft, from, slotFor(draft.value, from, link).path, referenceTo(draft.value, to.name, link), declared);
-  selectLine(change, from, to, link.property);
+  if (change.drawsReads(from, to)) {
+    selectLine(change, from, to, link.property);
+    return;
+  }
+  // The function is no line, and in other tools it sets no order. A dependency is both.
+  const required = requirementsOf(draft.value, requirerOf(draft.value, from.name)).some(
+    ({ target }) => target === to.name,
+  );
+  if (!required && mayDepend(catalog, from, to)) addPlainLink(change, from, to);
+  change.remark = say.reads(`${from.name}.${link.property}`, to.name);
 }

@@ -14,6 +14,7 @@ import { impactOf } from "./impact";
 import { importProfile } from "./importing";
 import { connect, mayLink, reconnect, waysBetween } from "./linking";
 import { addNote, writeNote } from "./notes";
+import { connectPair } from "./pairing";
 import { paste } from "./pasting";
 import { ownersIn, pathOf } from "./references";
 import { callOf, escaped, syntaxOf, unescaped } from "./syntax";
@@ -392,4 +393,31 @@ test("a policy type and a node type may share a name", () => {
     true,
     true,
   ]);
+});
+
+test.each([
+  [v13, "{get_attribute: [other, id]}"],
+  [v20, "{$get_attribute: [other, id]}"],
+])("a line that carries a value into a standard node stays, as one dependency (%#)", (head, read) => {
+  const design = new Design(head + plain({ app: "App", other: "HuaweiCloud.OBS.Bucket" }));
+  for (const slot of ["store", "spare"]) {
+    design.do((change) => {
+      const [from, to] = [change.node("app"), change.node("other")];
+      connectPair(change, { from, to, slot, attribute: "id", field: { type: "string" }, free: true });
+    });
+  }
+  expect(design.text).toContain(
+    `      properties:\n        store: ${read}\n        spare: ${read}\n      requirements:\n        - dependency: other\n    other:`,
+  );
+  expect(design.diagram.edges).toEqual([{ from: "app", to: "other", kind: "dependency" }]);
+});
+
+test("a new node whose type needs a name takes its own", () => {
+  const design = new Design(v13 + plain({ a: "Machine" }));
+  const named = (stem: string, rest: object) => type(stem, { properties: [{ name: "name", type: "string", ...rest }] });
+  for (const one of [named("Store", { required: true }), named("Label", {})]) {
+    design.do((change) => addNode(change, one, undefined, origin, "nearby"));
+  }
+  expect(design.at("node_templates", "store-1", "properties")).toEqual({ name: "store-1" });
+  expect(design.at("node_templates", "label-1", "properties")).toBeUndefined();
 });

@@ -1,5 +1,6 @@
 // Where each dialect writes things, and how it spells functions. No other file looks at the version.
 import type { Draft } from "../text/draft";
+import { onOneLine } from "../text/render";
 import { asDict, at, isDict, isList, type Path, type Value } from "../text/value";
 
 export type Section =
@@ -31,6 +32,8 @@ export interface Syntax {
   sections: readonly Section[];
   /** What a function's name begins with. Doubled, it is plain text. */
   sigil: "" | "$";
+  /** Whether it is usual to write a function that reads something in brackets: {get_input: port}. */
+  bracketsReads: boolean;
   /** Without the sigil. Where there is one, any other name after it is a call too. */
   functions: readonly string[];
   /** Those whose first argument names a node. */
@@ -66,6 +69,7 @@ const aos: Syntax = {
   body: [],
   sections: ["inputs", "mappings", "conditions", "node_templates", "policies", "outputs"],
   sigil: "",
+  bracketsReads: false,
   functions: words(
     "get_input get_attribute get_reference get_in_map get_list_length concat split select base64_encode cond_eq cond_not cond_or cond_and cond_if",
   ),
@@ -95,6 +99,7 @@ const simple: Syntax = {
     "outputs",
   ],
   sigil: "",
+  bracketsReads: true,
   functions: words(
     "get_input get_property get_attribute get_operation_output get_artifact get_nodes_of_type concat join token",
   ),
@@ -185,7 +190,9 @@ export function callOf(root: Value | undefined, value: Value | undefined): Call 
 }
 
 export function callTo(root: Value | undefined, name: string, argument: Value): Value {
-  return { [syntaxOf(root).sigil + name]: argument };
+  const { sigil, bracketsReads } = syntaxOf(root);
+  const call = { [sigil + name]: argument };
+  return bracketsReads && name.startsWith("get_") ? onOneLine(call) : call;
 }
 
 /** A string or a key as it is written so that it is not taken for a function. */

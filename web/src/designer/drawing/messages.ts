@@ -32,6 +32,7 @@ const en = {
     `No requirement of ${from} fits ${to}, so the line is a plain dependency.`,
   keysKept: (name: string, requirement: string) =>
     `${name}'s requirement ${requirement} names no node now. Its other keys stay, for the next node that you link.`,
+  reads: (property: string, name: string) => `${property} now takes its value from ${name}.`,
   movesInto: (name: string) => `Moves it into ${name}`,
   replaces: "Replaces its value",
   addLinked: (name: string) => `Add an element linked to ${name}`,
@@ -112,6 +113,7 @@ export const say = inPageLanguage(en, {
   whichRequirement: "这条连线满足哪项需求？",
   onlyDependency: (from, to) => `${from} 没有与 ${to} 匹配的需求，因此这条连线是普通依赖。`,
   keysKept: (name, requirement) => `${name} 的需求 ${requirement} 已不再指定节点。其余的键仍然保留，供下次连线时使用。`,
+  reads: (property, name) => `${property} 现在从 ${name} 取值。`,
   movesInto: (name) => `将移入 ${name}`,
   replaces: "将替换现有的值",
   addLinked: (name) => `添加与 ${name} 相连的元素`,

@@ -2,13 +2,14 @@ import type { ReactNode } from "react";
 import { edgeId } from "../../canvas/diagram";
 import { Icon, IconButton, Tile } from "../../canvas/Icon";
 import { say as canvasSay } from "../../canvas/messages";
-import { sectionPath, syntaxOf } from "../blueprint/syntax";
+import { assignedIn } from "../blueprint/requirements";
+import { sectionPath, syntaxOf, withinBody } from "../blueprint/syntax";
 import { useSession, useSessionState } from "../context";
 import { requestDelete } from "../drawing/deleting";
 import { LoadedPanel } from "../loading/Loaded";
 import { say } from "../messages";
 import { useCommands } from "../Slot";
-import { asDict, at, isScalar } from "../text/value";
+import { asDict, at, children, isScalar, type Path, type Value } from "../text/value";
 import { words } from "./messages";
 import { nodeFormChunk } from "./nodeFormChunk";
 import { openDeclarations, type Section, sectionIcons, sectionsOf } from "./opened";
@@ -25,6 +26,13 @@ function Head({ icon, title, note, children }: { icon: string; title: string; no
       {children}
     </div>
   );
+}
+
+function keptParts(root: Value): Path[] {
+  if (!syntaxOf(root).sections.includes("workflows")) return [];
+  const [workflows, substitution] = [sectionPath(root, "workflows"), sectionPath(root, "substitution_mappings")];
+  const named = children(at(root, workflows)).map(([name]) => [...workflows, name]);
+  return children(at(root, substitution)).length > 0 ? [...named, substitution] : named;
 }
 
 function Declared({ section }: { section: Section }) {
@@ -54,6 +62,28 @@ function Declared({ section }: { section: Section }) {
         ))}
       </div>
     </div>
+  );
+}
+
+/** The workflows and the substitution mapping, which have no place on the canvas. */
+function Kept() {
+  const session = useSession();
+  const root = useSessionState((state) => state.source.value);
+  const paths = keptParts(root);
+  if (paths.length === 0) return null;
+  return (
+    <section className="form-section" aria-label={say.inspector.kept}>
+      <h3>{say.inspector.kept}</h3>
+      <p className="field-help">{say.inspector.keptHelp}</p>
+      <div className="row chips">
+        {paths.map((path) => (
+          <button key={path.join()} type="button" className="call" onClick={() => session.showInText(path)}>
+            <Icon name="ban" />
+            <span>{withinBody(path).join(".")}</span>
+          </button>
+        ))}
+      </div>
+    </section>
   );
 }
 
@@ -93,6 +123,7 @@ function Overview() {
             onCommit={describe}
           />
         </div>
+        <Kept />
         {sectionsOf(root).map((section) => (
           <Declared key={section} section={section} />
         ))}
@@ -129,13 +160,16 @@ function Selection() {
     );
   }
   if (!edge) return <Overview />;
+  const [from, to, { property }] = [nameOf(edge.from), nameOf(edge.to), edge];
+  const required =
+    standard && property && (edge.matched || assignedIn(session.state.source.value, from, property).length > 0);
+  const kind = required ? say.inspector.requirement : property ? say.inspector.link : say.inspector.dependency;
   return (
     <>
-      {" "}
       <Head
         icon="link"
-        title={edge.kind === "policy" ? words.targets : edge.property ? say.inspector.link : say.inspector.dependency}
-        note={canvasSay.link(nameOf(edge.from), nameOf(edge.to), edge.property)}
+        title={edge.kind === "policy" ? words.targets : kind}
+        note={required ? say.inspector.fulfils(from, to, property) : canvasSay.link(from, to, property)}
       >
         {remove}
       </Head>

@@ -189,7 +189,9 @@ export function NodeForm({ node }: { node: DiagramNode }) {
             value={node.name}
             onCommit={(name) => session.perform((change) => rename(change, node.id, name.trim()))}
           />
-          <p title={pick(type?.help)}>{[pick(type?.title), shortType(node.type)].filter(Boolean).join(" · ")}</p>
+          <p title={pick(type?.help)}>
+            {[...new Set([pick(type?.title), shortType(node.type)])].filter(Boolean).join(" · ")}
+          </p>
         </div>
         {type && !type.source && (
           <a

@@ -4,8 +4,10 @@ import { escaped, unescaped } from "../blueprint/syntax";
 import type { Property } from "../catalog";
 import { useSession, useSessionState } from "../context";
 import { say } from "../messages";
+import { renderFlow } from "../text/render";
 import { readSnippet, snippetAt } from "../text/snippet";
 import { Source } from "../text/source";
+import { defaultStyle } from "../text/style";
 import { isScalar, Numeral, type Path, type Scalar } from "../text/value";
 import type { FieldType } from "./fieldType";
 import { signatureOf } from "./functions";
@@ -38,13 +40,22 @@ interface QuantityProps extends Props {
   commit(text: string): boolean;
 }
 
+const number = String.raw`[-+]?(?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d+)?`;
+const quantity = new RegExp(String.raw`^(${number})\s*([^\s\d.+-].*)?$`);
+
+/** The number and the unit of a scalar. Text that starts with no number has neither. */
+export function splitQuantity(text: string): { amount?: string; unit?: string } {
+  const [, amount, unit] = quantity.exec(text) ?? [];
+  return { amount, unit };
+}
+
 /** A number and its unit. A unit that is typed after the number is taken too. */
 function Quantity(props: QuantityProps) {
   const { text, placeholder, units, commit, path } = props;
-  const [, amount = text, written] = /^([-+\d.]+)\s*([a-z]+)$/i.exec(text) ?? [];
+  const { amount = text, unit: written } = splitQuantity(text);
   const [chosen, setChosen] = useState(() => units.find((unit) => /^(GB|s|GHz|Mbps)$/.test(unit)) ?? units[0]);
   const unit = written ?? chosen;
-  const withUnit = (number: string, of = unit) => (/^[-+\d.]+$/.test(number) ? `${number} ${of}` : number);
+  const withUnit = (typed: string, of = unit) => (splitQuantity(typed).amount === typed ? `${typed} ${of}` : typed);
   return (
     <div className="quantity">
       <TextBox
@@ -75,7 +86,8 @@ export function ScalarControl(props: Props & { value: Scalar | undefined; remova
   const { write } = useSubject();
   const root = useSession().state.source.value;
   const text = unescaped(root, String(value ?? ""));
-  const fallback = isScalar(property.default) ? String(property.default ?? "") : "";
+  const { default: usual = null } = property;
+  const fallback = isScalar(usual) ? String(usual ?? "") : renderFlow(usual, defaultStyle);
   const placeholder = fallback && say.field.byDefault(fallback);
   // A function with no operands, such as $node_index, is written as its bare name.
   const plain = (entered: string) => (signatureOf(root, entered) ? entered : escaped(root, entered));

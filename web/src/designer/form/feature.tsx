@@ -5,6 +5,7 @@ import type { Command, Designer, Feature } from "../feature";
 import { Chunk } from "../loading/chunk";
 import { LoadedDialog } from "../loading/Loaded";
 import { openWith } from "../loading/typeAhead";
+import type { Session } from "../session";
 import { words } from "./messages";
 import { nodeFormChunk } from "./nodeFormChunk";
 import { openDeclarations, opened, type Section, sectionIcons, sections, sectionsOf } from "./opened";
@@ -37,21 +38,35 @@ function InToolbar() {
   );
 }
 
+/** Fetches completion and tooltips once the text is pointed at or typed in. */
+function assistAtFirstUse(session: Session): void {
+  const { dom } = session.editor;
+  const waiting = new AbortController();
+  const { signal } = waiting;
+  let pointer: MouseEvent | undefined;
+  const follow = (event: MouseEvent) => {
+    pointer = event;
+  };
+  dom.addEventListener("mousemove", follow, { signal });
+  const fetchAndAssist = async ({ type }: Event) => {
+    const loaded = await (type === "focusin" ? assistChunk.demand() : assistChunk.loadQuietly());
+    if (!loaded || signal.aborted) return;
+    waiting.abort();
+    loaded.assist(session);
+    // Tooltips start from a move, which a pointer that came to rest meanwhile will not make.
+    if (pointer && dom.matches(":hover")) {
+      document.elementFromPoint(pointer.clientX, pointer.clientY)?.dispatchEvent(new MouseEvent("mousemove", pointer));
+    }
+  };
+  for (const event of ["pointerenter", "focusin"]) dom.addEventListener(event, fetchAndAssist, { signal });
+}
+
 export function forms({ session }: Designer): Feature {
   // Nearly any action leads to a node's form, so the first one fetches it.
   for (const event of ["pointerdown", "keydown"]) {
     addEventListener(event, () => nodeFormChunk.loadQuietly(), { once: true, capture: true });
   }
-  let assisted = false;
-  for (const event of ["pointerenter", "focusin"]) {
-    session.editor.dom.addEventListener(event, async () => {
-      if (assisted) return;
-      const loaded = await (event === "focusin" ? assistChunk.demand() : assistChunk.loadQuietly());
-      if (!loaded || assisted) return;
-      loaded.assist(session);
-      assisted = true;
-    });
-  }
+  assistAtFirstUse(session);
   const edit = (section: Section): Command => ({
     id: `form.${section}`,
     title: words.edit[section],

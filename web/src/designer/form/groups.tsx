@@ -1,5 +1,5 @@
 // The fields inside an object, a list and a map.
-import { useState } from "react";
+import { useId, useState } from "react";
 import { Icon, IconButton } from "../../canvas/Icon";
 import { Refusal } from "../blueprint/change";
 import { pick } from "../catalog";
@@ -67,6 +67,7 @@ export function Items({ property: { item, secret }, path, value }: FieldProps) {
 export function Entries({ property: { item, secret }, path, value }: FieldProps) {
   const session = useSession();
   const { base, edit } = useSubject();
+  const adderId = useId();
   if (!item) return null;
   const put = (key: string, old?: string) =>
     session.perform((change) => {
@@ -75,6 +76,13 @@ export function Entries({ property: { item, secret }, path, value }: FieldProps)
       if (old === undefined) edit(change, [...path, key], blankOf(item));
       else change.draft.rename([...base, ...path, old], key);
     });
+  const add = (key: string) => {
+    // After Enter the value is typed next. A box that was left has already given the focus to something else.
+    const entered = document.activeElement?.id === adderId;
+    const done = put(key);
+    if (done && entered) focusField([...path, key]);
+    return done;
+  };
   const entries = Object.entries(asDict(value));
   return (
     <>
@@ -96,7 +104,13 @@ export function Entries({ property: { item, secret }, path, value }: FieldProps)
           }
         />
       ))}
-      <TextBox value="" aria-label={say.field.newKey(path.join("."))} placeholder={say.field.key} onCommit={put} />
+      <TextBox
+        id={adderId}
+        value=""
+        aria-label={say.field.newKey(path.join("."))}
+        placeholder={say.field.key}
+        onCommit={add}
+      />
     </>
   );
 }

@@ -1,4 +1,4 @@
-import { type KeyboardEvent, type ReactNode, useEffect, useEffectEvent, useState } from "react";
+import { type KeyboardEvent, type ReactNode, type RefObject, useEffect, useEffectEvent, useRef, useState } from "react";
 import { shortType } from "../../canvas/diagram";
 import { Icon, Tile } from "../../canvas/Icon";
 import { useSlice } from "../../canvas/store";
@@ -31,10 +31,26 @@ function matching({ types, services }: Catalog, search: string): NodeType[] {
 
 const isDefined = (type: TypeSummary) => type.source !== undefined;
 
+const isNormative = (type: TypeSummary) => type.source === "normative";
+const groupOf = (type: TypeSummary) => (isDefined(type) ? `${type.source}/${type.service}` : type.service);
+
+/** Scrolls to the first group that the text has just brought, as an import's may be far down. */
+function useNewGroupShown(list: RefObject<HTMLElement | null>, { types }: Catalog): void {
+  const known = useRef(types);
+  useEffect(() => {
+    const had = new Set(known.current.map(groupOf));
+    known.current = types;
+    const fresh = new Set(types.map(groupOf).filter((id) => !had.has(id)));
+    const groups = [...(list.current?.querySelectorAll<HTMLElement>("[data-group]") ?? [])];
+    const first = groups.find(({ dataset }) => fresh.has(dataset.group ?? ""));
+    first?.scrollIntoView({ block: "nearest" });
+  }, [list, types]);
+}
+
 function grouped(types: readonly TypeSummary[]): Map<string, [TypeSummary, ...TypeSummary[]]> {
   const groups = new Map<string, [TypeSummary, ...TypeSummary[]]>();
   for (const type of types) {
-    const id = isDefined(type) ? `${type.source}/${type.service}` : type.service;
+    const id = groupOf(type);
     if (!groups.get(id)?.push(type)) groups.set(id, [type]);
   }
   return groups;
@@ -72,7 +88,7 @@ function Group({ id, title, note, found, open: atFirst = openAtFirst.includes(id
   const groups = useSlice(remembered, (state) => state.openGroups);
   const open = found || (groups?.[id] ?? atFirst);
   return (
-    <div className="palette-group">
+    <div className="palette-group" data-group={id}>
       <h2>
         <button
           type="button"
@@ -148,14 +164,17 @@ export function Palette() {
   const { catalog, provided } = session;
   useSlice(catalog.added, (state) => state.count);
   const { add } = useAdding();
+  const list = useRef<HTMLDivElement>(null);
+  useNewGroupShown(list, catalog);
   const [typed, setTyped] = useState("");
   const search = typed.trim();
   const { found, total, busy, failure } = useFound(provided.search, search);
   const builtin = matching(catalog, search);
   const modules = catalog.offersBuiltin ? provided.opening.modules : [];
+  const defined = builtin.filter(isDefined).sort((a, b) => Number(isNormative(a)) - Number(isNormative(b)));
   const types: TypeSummary[] = search
     ? [...builtin, ...found]
-    : [...builtin.filter(isDefined), ...modules, ...builtin.filter((type) => !isDefined(type))];
+    : [...defined, ...modules, ...builtin.filter((type) => !isDefined(type))];
   const first = search ? types[0] : undefined;
 
   // Enter may come before the server's answer does.
@@ -199,7 +218,7 @@ export function Palette() {
           }}
         />
       </label>
-      <div className="palette-list" aria-busy={busy}>
+      <div ref={list} className="palette-list" aria-busy={busy}>
         {catalog.palette && (
           <button type="button" className="button small palette-import" onClick={() => requestImport(session)}>
             <Icon name="package-plus" />
@@ -219,7 +238,8 @@ export function Palette() {
         {failure && <p role="alert">{failure}</p>}
         {types.length === 0 && !busy && !failure && (
           <p>
-            {say.palette.noMatch(search)} {!hasProviders && catalog.offersBuiltin && words.noProviders}
+            {search ? say.palette.noMatch(search) : words.noTypes}{" "}
+            {!hasProviders && catalog.offersBuiltin && words.noProviders}
           </p>
         )}
         <p hidden={!catalog.offersBuiltin}>

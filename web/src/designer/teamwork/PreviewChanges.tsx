@@ -1,6 +1,7 @@
 import { useState } from "react";
 import { Icon } from "../../canvas/Icon";
 import { useSession, useSessionState } from "../context";
+import { rowsBetween } from "./difference";
 import { words } from "./messages";
 import type { Action, AttributeChange, Preview, ResourceChange } from "./previewing";
 
@@ -17,6 +18,26 @@ const actions = Object.keys(tones) as Action[];
 const gravestFirst: readonly Action[] = ["remove", "replace", "change", "add", "import", "keep"];
 const maxListed = 200;
 
+const maxLines = 60;
+
+/** The lines of a text, such as a script, that changed. */
+function Lines({ before, after }: Pick<AttributeChange, "before" | "after">) {
+  const rows = rowsBetween(before === undefined ? {} : { "": before }, after === undefined ? {} : { "": after });
+  return (
+    <div className="mono preview-lines">
+      {rows.slice(0, maxLines).map(({ kind, text }, i) => {
+        const Line = kind === "added" ? "ins" : kind === "removed" ? "del" : "span";
+        return (
+          <Line key={i} className={Line === "span" ? "muted" : undefined}>
+            {text}
+          </Line>
+        );
+      })}
+      {rows.length > maxLines && <em>{words.more(rows.length - maxLines)}</em>}
+    </div>
+  );
+}
+
 function Attribute({ change }: { change: AttributeChange }) {
   const { path, before, after, unknown, secret, forcesReplacement } = change;
   const shown = (value: string) => (secret ? t.secret : value || '""');
@@ -28,11 +49,15 @@ function Attribute({ change }: { change: AttributeChange }) {
           {t.forces}
         </span>
       )}
-      <div className="mono">
-        {before !== undefined && <del>{shown(before)}</del>}
-        {before !== undefined && (unknown || after !== undefined) && " → "}
-        {unknown ? <em>{t.unknown}</em> : after !== undefined && <ins>{shown(after)}</ins>}
-      </div>
+      {!unknown && `${before}${after}`.includes("\n") ? (
+        <Lines before={before} after={after} />
+      ) : (
+        <div className="mono">
+          {before !== undefined && <del>{shown(before)}</del>}
+          {before !== undefined && (unknown || after !== undefined) && " → "}
+          {unknown ? <em>{t.unknown}</em> : after !== undefined && <ins>{shown(after)}</ins>}
+        </div>
+      )}
     </li>
   );
 }
@@ -90,7 +115,9 @@ export function PreviewChanges({ preview: { summary, changes = [] } }: { preview
           <li key={change.address} ref={isOpen(change) ? reveal : undefined}>
             <button type="button" className="menu-item" aria-expanded={isOpen(change)} onClick={() => toggle(change)}>
               <Icon name={isOpen(change) ? "chevron-down" : "chevron-right"} />
-              <strong>{change.nodeName ?? change.address}</strong>
+              <strong>
+                {change.nodeName ?? change.address} {change.step && <span className="muted mono">{change.step}</span>}
+              </strong>
               <span data-tone={tones[change.action]}>{t.actions[change.action]}</span>
             </button>
             {isOpen(change) && <Details change={change} />}

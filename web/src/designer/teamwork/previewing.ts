@@ -38,6 +38,8 @@ export interface ResourceChange {
   type: string;
   nodeId?: string;
   nodeName?: string;
+  /** The operation, if it is a step of a node's lifecycle. */
+  step?: string;
   action: Action;
   reason?: string;
   holdsData?: boolean;

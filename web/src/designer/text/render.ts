@@ -48,6 +48,14 @@ export function renderFlowEntry(key: string | number, value: Value, style: Style
 /** Collections that a person typed as YAML, with the lines to write for them, comments included. */
 export const typedLines = new WeakMap<object, readonly string[]>();
 
+const bracketed = new WeakSet<object>();
+
+/** Asks for a new collection to be written in brackets, on the line of its key. */
+export function onOneLine<T extends object>(value: T): T {
+  bracketed.add(value);
+  return value;
+}
+
 /** What follows a colon or a dash: the rest of that line, and the lines below, indented from the key or dash. */
 export interface Block {
   head: string;
@@ -72,6 +80,7 @@ export function renderBlock(value: Value, style: Style, after: ":" | "-", compac
     return block || { head: renderScalar(value, style, false), below: [] };
   }
   if (children(value).length === 0) return { head: isList(value) ? "[]" : "{}", below: [] };
+  if (bracketed.has(value)) return { head: renderFlow(value, style), below: [] };
   const lines = typedLines.get(value) ?? renderLines(value, style);
   if (after === ":")
     return { head: "", below: indented(lines, isList(value) ? style.listIndent : style.indent.length) };

@@ -54,8 +54,6 @@ function Attribute({ name, type }: { name: string; type: NodeType }) {
 
 /** What comes before a node's properties. */
 export function Leading({ node, type }: Props) {
-  const { write } = useSubject();
-  const part = useParts();
   const original = node.policy ? undefined : originalOf(useSession().state.source.value, node.name);
   return (
     <>
@@ -72,15 +70,6 @@ export function Leading({ node, type }: Props) {
               <Attribute key={name} name={name} type={{ ...type, attributes: [] }} />
             ))}
           </div>
-          {addresses.every((name) => part("attributes", name).value === undefined) && (
-            <button
-              type="button"
-              className="button small"
-              onClick={() => write(["attributes", "public_address"], "localhost")}
-            >
-              {words.useLocalhost}
-            </button>
-          )}
         </section>
       )}
     </>
@@ -203,10 +192,11 @@ export function Following({ node, type }: Props) {
   const part = useParts();
   const interfaces = part("interfaces");
   if (node.policy) return null;
+  const hasOperations = Boolean(type.interfaces?.length) || interfaces.value !== undefined;
   return (
     <>
-      {(Boolean(type.interfaces?.length) || interfaces.value !== undefined) && (
-        <Section title={words.operations} help={words.operationsHelp}>
+      {(hasOperations || (node.undeployable && type.source)) && (
+        <Section title={words.operations} help={hasOperations ? words.operationsHelp : words.noOperations}>
           <Operations interfaces={type.interfaces ?? []} stem={node.name} {...interfaces} />
         </Section>
       )}

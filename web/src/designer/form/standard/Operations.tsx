@@ -9,6 +9,7 @@ import { createFile } from "../../files/actions";
 import { meantBy, pathsOf, writtenAs } from "../../files/paths";
 import { pickFrom } from "../../keyboard/picker";
 import { say } from "../../messages";
+import { onOneLine } from "../../text/render";
 import { asDict, asList, at, type Path, type Value } from "../../text/value";
 import { Field } from "../Field";
 import type { FieldType } from "../fieldType";
@@ -42,7 +43,11 @@ function Outputs({ path, value }: Part) {
       const type = typeOfNode(scope, node);
       const known = [...(type?.attributes ?? []), ...(type?.properties ?? [])].map((it) => it.name);
       const attribute = known.includes(name) ? name : name.toLowerCase();
-      edit(change, [...path, name], owners.includes(owner) ? [owner, attribute] : ["SELF", owner, attribute]);
+      edit(
+        change,
+        [...path, name],
+        onOneLine(owners.includes(owner) ? [owner, attribute] : ["SELF", owner, attribute]),
+      );
       if (type && !known.includes(attribute)) {
         change.remark = words.declared(attribute, declareAttribute(change.draft, node, attribute));
       }

@@ -98,7 +98,7 @@ export function declareAttribute(draft: Draft, node: string, attribute: string):
   const present = String(withCopied(draft.value, node).type);
   let type = present;
   if (!isDict(draft.get(["node_types", present]))) {
-    const stem = `${node.charAt(0).toUpperCase()}${node.slice(1)}Node`;
+    const stem = `${node.replace(/(?:^|[\s_.-]+)(.?)/gu, (_, first: string) => first.toUpperCase())}Node`;
     type = stem;
     for (let number = 2; draft.get(["node_types", type]) !== undefined; number++) type = `${stem}${number}`;
     if (!isDict(draft.get(["node_types"]))) draft.set(["node_types"], {}, syntaxOf(draft.value).body.map(String));

@@ -1,7 +1,7 @@
 import { inPageLanguage } from "../../../canvas/language";
 
 const en = {
-  unread: "The forms cannot read this text, as when a key is a map or a list. Edit it as text.",
+  unread: "The forms cannot read this text. Edit it as text.",
   machine: "Machine",
   machineHelp:
     "Give an address to use a machine that exists: scripts of the nodes inside it run there, over SSH. With localhost they run on the machine that runs Stackwright, without SSH.",
@@ -11,6 +11,8 @@ const en = {
   countHelp: "How many of this node there are.",
   operations: "Operations",
   operationsHelp: "Each runs a script, and gives it its inputs as environment variables.",
+  noOperations:
+    "Its type has no interface to hold a script. In the text, derive the type from Root, or give it an interface Standard with operations such as create.",
   addScript: "Add script",
   addScriptTo: (name: string) => `Add a script to ${name}`,
   editScript: (name: string) => `Edit the script of ${name}`,
@@ -54,7 +56,7 @@ const en = {
 };
 
 const zh: typeof en = {
-  unread: "表单无法读取这份文本（例如某个键是映射或列表）。请直接编辑文本。",
+  unread: "表单无法读取这份文本。请直接编辑文本。",
   machine: "机器",
   machineHelp:
     "填写地址即可使用一台现有的机器：其中各节点的脚本通过 SSH 在那里运行。填 localhost 则直接在运行 Stackwright 的机器上运行，不经过 SSH。",
@@ -64,6 +66,8 @@ const zh: typeof en = {
   countHelp: "此节点的实例个数。",
   operations: "操作",
   operationsHelp: "每个操作运行一个脚本，输入以环境变量的形式传入。",
+  noOperations:
+    "它的类型没有可以挂脚本的接口。请在文本中让该类型派生自 Root，或为它添加带有 create 等操作的 Standard 接口。",
   addScript: "添加脚本",
   addScriptTo: (name) => `为 ${name} 添加脚本`,
   editScript: (name) => `编辑 ${name} 的脚本`,

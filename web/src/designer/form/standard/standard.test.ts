@@ -4,6 +4,7 @@ import { Catalog } from "../../catalog";
 import { Draft } from "../../text/draft";
 import { Source } from "../../text/source";
 import { at, type Path, type Value } from "../../text/value";
+import { splitQuantity } from "../controls";
 import { deleteDeclared, inputFor, renameDeclared } from "../declarations";
 import { functionsFor, startCall } from "../functions";
 import { declareAttribute, editWithin, long, operationPath, scriptOf, scriptPath } from "./edits";
@@ -129,4 +130,21 @@ test("a new attribute goes into the node's own type, which is made if need be", 
   const attributes = "      url:\n        type: string\n      pid:\n        type: string\n";
   const types = `node_types:\n  WebNode:\n    derived_from: Root\n    attributes:\n${attributes}`;
   expect(after).toBe(version + types + body.replace("Root", "WebNode"));
+});
+
+test("a type that is made for a node has a name of one word", () => {
+  const text = `tosca_definitions_version: ${versions.simple}\ntopology_template:\n  node_templates:\n    web_app-1: {type: Root}\n`;
+  expect(declareAttribute(new Draft(new Source(text)), "web_app-1", "url")).toBe("WebApp1Node");
+});
+
+test.each([
+  ["20 GB", "20", "GB"],
+  [".5d", ".5", "d"],
+  ["123e3 kHz", "123e3", "kHz"],
+  ["2EB", "2", "EB"],
+  ["5 μs", "5", "μs"],
+  ["1e3", "1e3", undefined],
+  ["many", undefined, undefined],
+])("%s is split into its number and its unit", (text, amount, unit) => {
+  expect(splitQuantity(text)).toEqual({ amount, unit });
 });
