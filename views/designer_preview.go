@@ -10,7 +10,7 @@ type PreviewStep struct {
 
 // PreviewSteps names and orders the changes of the designer's preview as a plan's page does.
 func PreviewSteps(changes []model.Change) (steps []PreviewStep) {
-	for _, change := range changesInStepOrder(changes) {
+	for _, change := range ChangesInStepOrder(changes) {
 		_, operation := stepAt(change.Address)
 		steps = append(steps, PreviewStep{change, operation})
 	}

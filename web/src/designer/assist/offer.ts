@@ -26,7 +26,7 @@ export async function offerFixes(session: Session): Promise<void> {
       .flatMap((problem) => fixesFor(session, problem).map((fix) => ({ ...fix, detail: problem.message })))
       .map((fix, index) => ({ ...fix, key: String(index), icon: "wand-sparkles" }));
     if (items.length === 0) continue;
-    const chosen = await pickFrom({ title: words.fix.command, items });
+    const chosen = await pickFrom({ title: words.quickFix, items });
     const fix = items.find(({ key }) => key === chosen?.key);
     if (fix) session.perform(fix.apply);
     return;

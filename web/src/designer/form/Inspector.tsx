@@ -10,10 +10,10 @@ import { LoadedPanel } from "../loading/Loaded";
 import { say } from "../messages";
 import { useCommands } from "../Slot";
 import { asDict, at, children, isScalar, type Path, type Value } from "../text/value";
-import { words } from "./messages";
 import { nodeFormChunk } from "./nodeFormChunk";
 import { openDeclarations, type Section, sectionIcons, sectionsOf } from "./opened";
 import { TextBox } from "./TextBox";
+import { titles } from "./titles";
 
 function Head({ icon, title, note, children }: { icon: string; title: string; note?: string; children?: ReactNode }) {
   return (
@@ -45,10 +45,10 @@ function Declared({ section }: { section: Section }) {
   return (
     <div className="form-section">
       <div className="field-row">
-        <h3>{words.sections[section]}</h3>
+        <h3>{titles.sections[section]}</h3>
         <IconButton
           icon={names.length > 0 ? "pencil" : "plus"}
-          label={words.edit[section]}
+          label={titles.edit[section]}
           onClick={() => openDeclarations(section)}
         />
       </div>
@@ -168,7 +168,7 @@ function Selection() {
     <>
       <Head
         icon="link"
-        title={edge.kind === "policy" ? words.targets : kind}
+        title={edge.kind === "policy" ? titles.targets : kind}
         note={required ? say.inspector.fulfils(from, to, property) : canvasSay.link(from, to, property)}
       >
         {remove}

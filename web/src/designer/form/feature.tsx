@@ -6,9 +6,9 @@ import { Chunk } from "../loading/chunk";
 import { LoadedDialog } from "../loading/Loaded";
 import { openWith } from "../loading/typeAhead";
 import type { Session } from "../session";
-import { words } from "./messages";
 import { nodeFormChunk } from "./nodeFormChunk";
 import { openDeclarations, opened, type Section, sectionIcons, sections, sectionsOf } from "./opened";
+import { titles } from "./titles";
 
 const declarationsChunk = new Chunk(() => import("./DeclarationsDialog"));
 const offerChunk = new Chunk(() => import("../assist/offer"));
@@ -33,7 +33,7 @@ function InToolbar() {
   return (
     <button type="button" className="button ghost small" onClick={open}>
       <Icon name="sliders-horizontal" />
-      {words.declarations}
+      {titles.declarations}
     </button>
   );
 }
@@ -69,7 +69,7 @@ export function forms({ session }: Designer): Feature {
   assistAtFirstUse(session);
   const edit = (section: Section): Command => ({
     id: `form.${section}`,
-    title: words.edit[section],
+    title: titles.edit[section],
     icon: sectionIcons[section],
     group: "go",
     enabled: () => sectionsOf(session.state.source.value).includes(section),
@@ -77,7 +77,7 @@ export function forms({ session }: Designer): Feature {
   });
   const fix: Command = {
     id: "form.fix",
-    title: words.fix.command,
+    title: titles.quickFix,
     icon: "wand-sparkles",
     group: "edit",
     keys: ["mod+."],

@@ -1,9 +1,7 @@
 import { inPageLanguage } from "../../canvas/language";
+import { titles } from "./titles";
 
 const en = {
-  declarations: "Inputs and outputs",
-  sections: { inputs: "Inputs", outputs: "Outputs", mappings: "Mappings", conditions: "Conditions" },
-  edit: { inputs: "Edit inputs", outputs: "Edit outputs", mappings: "Edit mappings", conditions: "Edit conditions" },
   add: { inputs: "Add an input", outputs: "Add an output", mappings: "Add a mapping", conditions: "Add a condition" },
   done: "Done",
   name: "Name",
@@ -41,7 +39,6 @@ const en = {
   condition: "Created only if",
   always: "Always created",
   trueWhen: "True when",
-  targets: "Applies to",
   members: "Members",
   addTarget: "Add an element…",
   noTargets: (types: string) => `Nothing else to apply it to. It takes: ${types}.`,
@@ -81,7 +78,6 @@ const en = {
     within: ["Inside the ranges", "Inside $*."],
   },
   fix: {
-    command: "Quick fix",
     none: "There is no quick fix here.",
     stale: "The text has changed since this problem was found.",
     change: (name: string) => `Change to ${name}`,
@@ -97,9 +93,6 @@ const en = {
 };
 
 const zh: typeof en = {
-  declarations: "输入与输出",
-  sections: { inputs: "输入", outputs: "输出", mappings: "映射", conditions: "条件" },
-  edit: { inputs: "编辑输入", outputs: "编辑输出", mappings: "编辑映射", conditions: "编辑条件" },
   add: { inputs: "添加输入", outputs: "添加输出", mappings: "添加映射", conditions: "添加条件" },
   done: "完成",
   name: "名称",
@@ -137,7 +130,6 @@ const zh: typeof en = {
   condition: "创建条件",
   always: "总是创建",
   trueWhen: "成立条件",
-  targets: "作用于",
   members: "成员",
   addTarget: "添加元素…",
   noTargets: (types) => `没有其他可作用的元素。它适用于：${types}。`,
@@ -176,7 +168,6 @@ const zh: typeof en = {
     within: ["所在网段", "位于 $* 之内。"],
   },
   fix: {
-    command: "快速修复",
     none: "此处没有可用的快速修复。",
     stale: "发现此问题之后，文本已有改动。",
     change: (name) => `改为 ${name}`,
@@ -191,4 +182,4 @@ const zh: typeof en = {
   },
 };
 
-export const words = inPageLanguage(en, zh);
+export const words = { ...titles, ...inPageLanguage(en, zh) };
