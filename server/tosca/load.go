@@ -39,7 +39,7 @@ func (l *loader) loadFile(content []byte) *Value {
 		l.stop(point(at.Position), problem.Say("tosca.encoding"), problem.Say("tosca.hint.save_as_utf8"))
 		return nil
 	}
-	if len(text) > censusAbove {
+	if len(text) > max(censusAbove, l.limits.Values) { // no node is shorter than a byte
 		if at, over := census(text, l.limits.Values); over {
 			l.charge(at, l.limits.Values+1, 0, 0)
 			return nil

@@ -320,7 +320,12 @@ func (r *standardReader) readCustomCall(call *Value, entry Entry) *Value {
 		names := func() []string {
 			return namesOf(builtinFunctionNames(tosca20), func(name string) string { return "$" + name })
 		}
-		hint = r.suggest(entry.Key, names, problem.Say("standard.hint.escape"))
+		// A slip in a type that no node has would otherwise go unseen.
+		if meant := r.suggest(entry.Key, names, noHint); !meant.IsZero() {
+			r.warn(entry.Range, r.say("tosca.function.unknown", "name", clip(entry.Key)), meant)
+		} else {
+			hint = problem.Say("standard.hint.escape")
+		}
 	} else {
 		r.later(&r.afterValues, func() {
 			var results []Kind

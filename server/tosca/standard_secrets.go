@@ -94,6 +94,9 @@ func (t secretTrail) reach(part *Value) bool {
 	}
 	t.followed[part] = true
 	switch first := part.Items[0].Text; part.Text {
+	case customCall:
+		// With no arguments it may well be a password that starts with $.
+		part.Items[0].Secret = len(part.Items) == 1
 	case "get_input":
 		if input := t.blueprint.inputs[first]; input != nil {
 			input.Secret, input.field.secret = true, true

@@ -63,18 +63,22 @@ func (e *Evaluator) resultOf(call *Value, arguments []*Value) *Value {
 
 // lookUp is a function that needs the graph.
 func (e *Evaluator) lookUp(call *Value, arguments []*Value) *Value {
+	if call.Text == customCall {
+		name, hint := clip(arguments[0].Text), e.blueprint.standard.customHints[arguments[0].Text]
+		if arguments[0].Secret {
+			name = shown(arguments[0])
+		}
+		e.cannot(call.Range, e.say("standard.undeployable.function", "name", name), hint)
+		return unknown(call.Range)
+	}
 	names := arguments
-	if call.Text == "get_input" || call.Text == customCall {
+	if call.Text == "get_input" {
 		names = arguments[:1]
 	}
 	if slices.ContainsFunc(names, (*Value).HoldsSecret) {
 		return e.reject(call, e.say("standard.function.secret_name"), noHint)
 	}
 	switch call.Text {
-	case customCall:
-		name := arguments[0].Text
-		e.cannot(call.Range, e.say("standard.undeployable.function", "name", clip(name)), e.blueprint.standard.customHints[name])
-		return unknown(call.Range)
 	case "get_input":
 		if !arguments[0].IsScalar() {
 			return e.scalarAs(e.knownEarly(arguments[0]), StringType)

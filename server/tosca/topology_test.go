@@ -266,3 +266,11 @@ topology_template:
 	assert.Equal(t, []string{"OLD", "PIN", "TEAM", "TOKEN"}, e.Blueprint().Nodes[0].Operation("create").SecretOutputs)
 	assert.Equal(t, "(token=secret:vault.create.TOKEN user=vault.create.USER)", spelt(e.Output(blueprint.Outputs[0])))
 }
+
+func TestAPasswordThatReadsAsAFunctionIsNotShown(t *testing.T) {
+	_, problems := parsePackage(files{"main.yaml": tosca20 + `
+node_types: {Store: {properties: {password: {type: string, metadata: {sensitive: true}}}}}
+service_template: {node_templates: {db: {type: Store, properties: {password: $hunter2}}}}`}, nil)
+	assert.Contains(t, worded(problems), "db.password calls the custom function $***, which cannot be run here. For text that starts with $, write $$.")
+	assert.NotContains(t, strings.Join(worded(problems), " "), "hunter2")
+}

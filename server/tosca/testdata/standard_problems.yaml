@@ -6,6 +6,7 @@
 # Codes are written without "standard.".
 
 # Files
+- {v: "2.0", text: "data_types: {D: {derived_from: integer, validation: {«$greater_then»: [$value, 0]}}}", warning: tosca.function.unknown}
 - {v: "2.0", text: "«topology_template»: {node_templates: {}}", error: key.other_version}
 - {v: "1.3", text: "«service_template»: {}", error: key.other_version}
 - {v: "1.3", text: "«node_type»: {}", error: tosca.unknown_section}
