@@ -89,7 +89,7 @@ test("a public template is saved as a copy", async ({ page }) => {
   const id = address?.split("/").at(-1);
   const designer = new DesignerPage(page);
   await designer.open(id);
-  await designer.paletteItem("OBS.Bucket").click();
+  await page.locator(".palette-item").first().click();
   expect(await designer.save("mine")).not.toBe(id);
   await expect(page.getByRole("heading", { level: 1 })).toHaveText("mine");
 });
