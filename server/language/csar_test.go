@@ -90,6 +90,8 @@ func TestFaultsOfTheMetaFileHaveTheirPlace(t *testing.T) {
 	}
 	_, err := language.MainBlueprint("a.zip", filesOf("a.yaml", topology, meta, "", "TOSCA.meta", ""))
 	assert.Equal(t, "csar.two_metas", problem.AsRefusal(err).Problems[0].Message.Code)
+	_, err = language.MainBlueprint("a.zip", filesOf("a.yaml", topology, meta+".txt", ""))
+	assert.Equal(t, problem.Say("csar.no_meta", "path", "a.zip", "names", "TOSCA.meta.txt"), problem.AsRefusal(err).Message)
 }
 
 func TestTheMetaFileIsWrittenForTheVersion(t *testing.T) {

@@ -30,6 +30,10 @@ func OpenPackage(name string, files archive.Files) (Opened, error) {
 	main, err := mainAtTop(name, files)
 	switch described := readMeta(files); {
 	case described == nil:
+		// A TOSCA.meta under a wrong name may have meant another main file.
+		if others := files.Inside(path.Dir(metaPath)); len(others) > 0 && standardVersionOf(files[main]) != "" {
+			return opened, problem.Refuse(problem.Invalid, "csar.no_meta", "path", name, "names", model.SomeNames(slices.Sorted(maps.Keys(others))))
+		}
 	case main != "" && standardVersionOf(files[main]) == "" && described.problems.HasErrors(): // in an AOS package it is a file like any other
 	case described.problems.HasErrors():
 		return opened, problem.Refuse(problem.Invalid, "csar.invalid", "path", name, "file", described.file).With(described.problems)

@@ -48,11 +48,13 @@ func (r *standardReader) readInterfaces(all *table[*interfaceDef], body *Value, 
 		face := all.get(name)
 		switch {
 		case face != nil, r.echoes, !r.strict() && typeName != nil:
+		case !r.strict() && r.addsByTypeName(entry.Key, mayAdd):
+			if typeName = (&Value{Kind: String, Text: entry.Key, Range: entry.Range}); !mayAdd {
+				r.warn(entry.Range, r.say("standard.interface.unknown"), r.suggestFew(entry.Key, all.names))
+			}
 		case !mayAdd:
 			r.fail(entry.Range, r.say("standard.interface.unknown"), r.suggestFew(entry.Key, all.names))
 			return
-		case typeName == nil && !r.strict() && r.findType(interfaceKind, entry.Key) != nil:
-			typeName = &Value{Kind: String, Text: entry.Key, Range: entry.Range}
 		case typeName == nil:
 			r.bend(entry.Range, r.say("tosca.missing_key", "name", "type"), r.suggest(entry.Key, func() []string { return all.names }, noHint))
 		}
@@ -61,6 +63,13 @@ func (r *standardReader) readInterfaces(all *table[*interfaceDef], body *Value, 
 		}
 		all.put(name, r.refineInterface(face, entry.Value, site))
 	})
+}
+
+// addsByTypeName lets the Simple Profile add an interface under the name of its type. Only a type can add a normative one,
+// since Configure on a node, or Standard on a relationship, is a slip.
+func (r *standardReader) addsByTypeName(name string, inType bool) bool {
+	t := r.findType(interfaceKind, name)
+	return t != nil && (inType || !t.doc.isNormative())
 }
 
 // interfaceName lets the Simple Profile call an interface by the name of its type.

@@ -1,4 +1,5 @@
 csar.invalid: "{{.path}} is not a valid CSAR: its {{.file}} has errors."
+csar.no_meta: "{{.path}} is not a valid CSAR: its folder TOSCA-Metadata has {{.names}}, but no TOSCA.meta. Add that file, or remove the folder."
 csar.two_metas: "A CSAR may have only one TOSCA.meta, and this one also has {{.other}}. Remove one of them."
 csar.bad_line: "A line of TOSCA.meta is “Name: value”, or starts with a space to continue the line before."
 csar.repeated: "{{.key}} is already given on line {{.line}}. Keep one of them."

@@ -1,4 +1,5 @@
 csar.invalid: "{{.path}} 不是有效的 CSAR：其中的 {{.file}} 有错误。"
+csar.no_meta: "{{.path}} 不是有效的 CSAR：其 TOSCA-Metadata 文件夹中有 {{.names}}，却没有 TOSCA.meta。请添加该文件，或删除此文件夹。"
 csar.two_metas: "一个 CSAR 只能有一个 TOSCA.meta，但包中还有 {{.other}}。请删除其中一个。"
 csar.bad_line: "TOSCA.meta 的每一行应写成“名称: 值”（使用半角冒号），或以空格开头续写上一行。"
 csar.repeated: "第 {{.line}} 行已经给出了 {{.key}}，请只保留一个。"
