@@ -25,7 +25,7 @@ linters:
           allow: [stackwright/store]
         plain:
           list-mode: lax
-          files: ["**/server/problem/**", "**/server/model/**", "**/server/diagram/**", "**/server/schema/**", "!$test"]
+          files: ["**/server/problem/**", "**/server/limits/**", "**/server/model/**", "**/server/diagram/**", "**/server/schema/**", "!$test"]
           deny: [{ pkg: stackwright/, desc: plain types import only each other }]
           allow: [stackwright/server/problem, stackwright/server/diagram]
         tosca:

@@ -10,12 +10,12 @@ import (
 	"github.com/labstack/echo/v4/middleware"
 
 	"stackwright/server/console"
+	"stackwright/server/limits"
 	"stackwright/server/monitor"
-	"stackwright/server/templates"
 )
 
 // maxRequestBytes leaves room for the largest template, which JSON or a form can spell in three times its size.
-const maxRequestBytes = 3*templates.MaxFileSize + 1<<20
+func maxRequestBytes() int64 { return int64(3*limits.FileBytes.Value() + 1<<20) }
 
 func newEcho(config Config, watcher *monitor.Monitor) *echo.Echo {
 	e, trusted := echo.New(), proxies(config.TrustedProxies)
@@ -69,7 +69,7 @@ func securityHeaders(next echo.HandlerFunc) echo.HandlerFunc {
 func limitBody(next echo.HandlerFunc) echo.HandlerFunc {
 	return func(c echo.Context) error {
 		if !console.StreamsFile(c) {
-			c.Request().Body = http.MaxBytesReader(c.Response().Writer, c.Request().Body, maxRequestBytes)
+			c.Request().Body = http.MaxBytesReader(c.Response().Writer, c.Request().Body, maxRequestBytes())
 		}
 		return next(c)
 	}

@@ -4,6 +4,7 @@ import (
 	"stackwright/server/auth"
 	"stackwright/server/fetch"
 	"stackwright/server/language"
+	"stackwright/server/limits"
 	"stackwright/server/model"
 	"stackwright/server/problem"
 	"stackwright/server/templates"
@@ -48,7 +49,7 @@ func (c *call) source(f templateFields) (model.Source, error) {
 	case f.Body != "":
 		return model.Source{}, problem.Refuse(problem.Invalid, "api.template_both")
 	}
-	file, err := c.fetch("template_uri", f.URI, templates.MaxFileSize, language.Extensions()...)
+	file, err := c.fetch("template_uri", f.URI, int64(limits.FileBytes.Value()), language.Extensions()...)
 	if err != nil {
 		return model.Source{}, err
 	}

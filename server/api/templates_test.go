@@ -13,8 +13,8 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"stackwright/server/archive"
+	"stackwright/server/limits"
 	"stackwright/server/model"
-	"stackwright/server/templates"
 )
 
 const (
@@ -65,7 +65,7 @@ func driveTemplates(t *testing.T) {
 		if content, ok := templateSite[r.URL.Path]; ok {
 			_, _ = io.WriteString(out, content)
 		} else if r.URL.Path == "/huge.tf" {
-			_, _ = out.Write(make([]byte, templates.MaxFileSize+1))
+			_, _ = out.Write(make([]byte, limits.FileBytes.Value()+1))
 		} else {
 			http.NotFound(out, r)
 		}

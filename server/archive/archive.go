@@ -16,17 +16,14 @@ import (
 	"strings"
 	"time"
 
+	"stackwright/server/limits"
 	"stackwright/server/problem"
 )
 
-// The limits on one archive.
-const (
-	MaxBytes = 64 << 20
-	MaxFiles = 2000
-	// maxEntries also counts folders and skipped files, so that an endless list of those ends too.
-	maxEntries = 10 * MaxFiles
-	maxPath    = 1024
-)
+const maxPath = 1024
+
+// maxEntries also counts folders and skipped files, so that an endless list of those ends too.
+func maxEntries() int { return 10 * limits.ArchiveFiles.Value() }
 
 // Files maps slash-separated relative paths to contents.
 type Files map[string][]byte
@@ -80,7 +77,7 @@ func (f Files) Zip() []byte {
 
 // Check refuses files that would not come out of an archive as they went in.
 func (f Files) Check() error {
-	if len(f) > MaxFiles {
+	if len(f) > limits.ArchiveFiles.Value() {
 		return tooMany()
 	}
 	size := 0
@@ -88,7 +85,7 @@ func (f Files) Check() error {
 		if !fs.ValidPath(name) || name == "." || len(name) > maxPath || strings.ContainsAny(name, ":\\\x00") || isFinderLitter(name) {
 			return badPath(name)
 		}
-		if size += len(f[name]); size > MaxBytes {
+		if size += len(f[name]); size > limits.ArchiveBytes.Value() {
 			return tooLarge()
 		}
 	}
@@ -157,7 +154,7 @@ func (c *collector) readTarGz(content []byte) error {
 
 func (c *collector) readTar(stream io.Reader) error {
 	// Skipped entries and headers are unpacked too, so the stream as a whole is bounded.
-	bounded := &io.LimitedReader{R: stream, N: 2 * MaxBytes}
+	bounded := &io.LimitedReader{R: stream, N: 2 * int64(limits.ArchiveBytes.Value())}
 	reader := tar.NewReader(bounded)
 	for {
 		header, err := reader.Next()
@@ -190,7 +187,7 @@ func (c *collector) add(given string, mode fs.FileMode, open func() (io.ReadClos
 	switch {
 	case path.IsAbs(name) || name == ".." || strings.HasPrefix(name, "../") || strings.Contains(name, ":"):
 		return problem.Refuse(problem.Invalid, "archive.outside", "path", given)
-	case c.entries > maxEntries:
+	case c.entries > maxEntries():
 		return tooMany()
 	case mode.IsDir() || strings.HasSuffix(slashed, "/") || isFinderLitter(name):
 		return nil
@@ -200,7 +197,7 @@ func (c *collector) add(given string, mode fs.FileMode, open func() (io.ReadClos
 		return badPath(given)
 	case repeated:
 		return problem.Refuse(problem.Invalid, "archive.repeated", "path", given)
-	case len(c.files) == MaxFiles:
+	case len(c.files) == limits.ArchiveFiles.Value():
 		return tooMany()
 	}
 	file, err := open()
@@ -208,8 +205,8 @@ func (c *collector) add(given string, mode fs.FileMode, open func() (io.ReadClos
 		return err
 	}
 	defer file.Close()
-	content, err := io.ReadAll(io.LimitReader(file, int64(MaxBytes-c.bytes)+1))
-	if c.bytes += len(content); c.bytes > MaxBytes {
+	content, err := io.ReadAll(io.LimitReader(file, int64(limits.ArchiveBytes.Value()-c.bytes)+1))
+	if c.bytes += len(content); c.bytes > limits.ArchiveBytes.Value() {
 		return tooLarge()
 	}
 	c.files[name] = content
@@ -226,11 +223,11 @@ func badPath(name string) error {
 }
 
 func tooLarge() error {
-	return problem.Refuse(problem.TooLarge, "archive.too_large", "limit", strconv.Itoa(MaxBytes>>20))
+	return problem.Refuse(problem.TooLarge, "archive.too_large", "limit", strconv.Itoa(limits.ArchiveBytes.Value()>>20))
 }
 
 func tooMany() error {
-	return problem.Refuse(problem.TooLarge, "archive.too_many", "limit", strconv.Itoa(MaxFiles))
+	return problem.Refuse(problem.TooLarge, "archive.too_many", "limit", strconv.Itoa(limits.ArchiveFiles.Value()))
 }
 
 func (f Files) unwrapped() Files {

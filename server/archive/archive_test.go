@@ -15,6 +15,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"stackwright/server/archive"
+	"stackwright/server/limits"
 	"stackwright/server/problem"
 )
 
@@ -75,10 +76,10 @@ func TestUnpackTakesArchivesAsPeopleMakeThem(t *testing.T) {
 
 func TestUnpackRefusals(t *testing.T) {
 	var many []entry
-	for i := range archive.MaxFiles + 1 {
+	for i := range limits.ArchiveFiles.Value() + 1 {
 		many = append(many, entry{name: strconv.Itoa(i)})
 	}
-	half := make([]byte, archive.MaxBytes/2+1)
+	half := make([]byte, limits.ArchiveBytes.Value()/2+1)
 	for name, pack := range packers {
 		for _, refused := range []struct {
 			code    string

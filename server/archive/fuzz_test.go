@@ -13,6 +13,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"stackwright/server/archive"
+	"stackwright/server/limits"
 	"stackwright/server/problem"
 )
 
@@ -66,7 +67,7 @@ func requireSafeOrRefused(t *testing.T, name string, content []byte) {
 		require.NotNil(t, problem.AsRefusal(err), "%v", err)
 		return
 	}
-	require.LessOrEqual(t, len(files), archive.MaxFiles)
+	require.LessOrEqual(t, len(files), limits.ArchiveFiles.Value())
 	for name := range files {
 		require.True(t, filepath.IsLocal(name) && name == path.Clean(name), "%q leads elsewhere", name)
 		require.True(t, name != "." && !strings.Contains(name, "\x00"), "no file can be called %q", name)

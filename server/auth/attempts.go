@@ -7,12 +7,12 @@ import (
 	"strconv"
 	"time"
 
+	"stackwright/server/limits"
 	"stackwright/server/problem"
 	"stackwright/store"
 )
 
 const (
-	maxFailures   = 10
 	failureWindow = time.Minute
 	// maxTrackedAttempts is far more than a server can hash in one window, and costs a few megabytes when full.
 	maxTrackedAttempts = 20_000
@@ -51,7 +51,7 @@ func (a attempts) begin(ctx context.Context, key string, now time.Time) error {
 		switch {
 		case err != nil:
 			return err
-		case len(earlier) >= maxFailures:
+		case len(earlier) >= limits.SignInFailures.Value():
 			wait := math.Ceil(earlier[0].Add(failureWindow).Sub(now).Seconds())
 			return problem.Refuse(problem.TooMany, "auth.too_many_attempts", "count", strconv.Itoa(int(wait)))
 		case len(earlier) == 0:

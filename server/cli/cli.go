@@ -47,7 +47,14 @@ func Run(ctx context.Context, args []string, stdout, stderr io.Writer) int {
 	root.Long = root.Short + "\n\nEvery flag can also be set by a variable: --provider-mirror is STACKWRIGHT_PROVIDER_MIRROR."
 	root.Args = nil // so that cobra suggests the nearest command
 	root.SilenceErrors, root.SilenceUsage = true, true
-	root.PersistentPreRunE = func(command *cobra.Command, _ []string) error { return readVariables(command.Flags()) }
+	var raised []string
+	addLimitFlag(root.PersistentFlags(), &raised)
+	root.PersistentPreRunE = func(command *cobra.Command, _ []string) error {
+		if err := readVariables(command.Flags()); err != nil {
+			return err
+		}
+		return raiseLimits(raised)
+	}
 	root.AddCommand(serveCommand(), workerCommand(), validateCommand(), compileCommand(), rehearseCommand())
 	root.AddCommand(group("key", "Access keys", keyCreateCommand()), group("admin", "Look after an installation", resetPasswordCommand(), rotateKeyCommand()))
 	root.AddCommand(backupCommand(), restoreCommand(), moveCommand())

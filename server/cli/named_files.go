@@ -9,6 +9,7 @@ import (
 	"stackwright/server/archive"
 	"stackwright/server/hcl"
 	"stackwright/server/language"
+	"stackwright/server/limits"
 )
 
 // namedFiles notes what a lone blueprint reads from its folder, and holds all of that to the limits of an archive.
@@ -46,7 +47,7 @@ func (n *namedFiles) isFolder(name string) bool {
 
 func (n *namedFiles) keep(name string, content []byte) error {
 	n.size += len(content) - len(n.files[name])
-	if n.files[name] = content; n.size > archive.MaxBytes || len(n.files) > archive.MaxFiles {
+	if n.files[name] = content; n.size > limits.ArchiveBytes.Value() || len(n.files) > limits.ArchiveFiles.Value() {
 		n.refusal = n.files.Check()
 	}
 	return n.refusal

@@ -14,6 +14,7 @@ import (
 	"stackwright/server/environments"
 	"stackwright/server/hcl"
 	"stackwright/server/language"
+	"stackwright/server/limits"
 )
 
 // parcel is a PATH as it is sent to a server.
@@ -49,7 +50,7 @@ func pack(location string, values valueFlags) (parcel, error) {
 		if leaveOut(found.Files, location, nil) {
 			packed.file.Content = found.Files.Pack(location)
 		} else {
-			packed.file.Content, err = readAtMost(location, archive.MaxBytes)
+			packed.file.Content, err = readAtMost(location, limits.ArchiveBytes.Value())
 		}
 	case found.Blueprint == nil:
 		packed.file.Content = found.Files[filepath.Base(location)]

@@ -13,9 +13,9 @@ import (
 	"stackwright/server/archive"
 	"stackwright/server/hcl"
 	"stackwright/server/language"
+	"stackwright/server/limits"
 	"stackwright/server/model"
 	"stackwright/server/problem"
-	"stackwright/server/templates"
 	"stackwright/server/tosca"
 )
 
@@ -44,11 +44,11 @@ func readSource(location string) (source, error) {
 		found.takeOutValues()
 	case archive.Is(location):
 		var packed []byte
-		if packed, err = readAtMost(location, archive.MaxBytes); err == nil {
+		if packed, err = readAtMost(location, limits.ArchiveBytes.Value()); err == nil {
 			found.Files, err = archive.Unpack(location, packed)
 		}
 	default:
-		content, err := readAtMost(location, templates.MaxFileSize)
+		content, err := readAtMost(location, limits.FileBytes.Value())
 		if language.FormatOf(location) == model.HCL {
 			found.Files, found.folder = archive.Files{filepath.Base(location): content}, filepath.Dir(location)
 			return found, err

@@ -8,8 +8,8 @@ import (
 	"github.com/spf13/pflag"
 
 	"stackwright/server/language"
+	"stackwright/server/limits"
 	"stackwright/server/problem"
-	"stackwright/server/templates"
 )
 
 // valueFlags are the ways to give input values.
@@ -26,7 +26,7 @@ func (v *valueFlags) add(flags *pflag.FlagSet) {
 func (v *valueFlags) read(template source) (map[string]any, error) {
 	values := map[string]any{}
 	for _, name := range slices.Concat(template.valueFiles, v.files) {
-		content, err := readAtMost(name, templates.MaxFileSize)
+		content, err := readAtMost(name, limits.FileBytes.Value())
 		if err != nil {
 			return nil, err
 		}

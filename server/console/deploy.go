@@ -12,9 +12,9 @@ import (
 	"github.com/a-h/templ"
 	"github.com/labstack/echo/v4"
 
+	"stackwright/server/limits"
 	"stackwright/server/model"
 	"stackwright/server/problem"
-	"stackwright/server/templates"
 	"stackwright/views"
 )
 
@@ -140,7 +140,7 @@ func (c *Console) deployForm(e echo.Context) (form views.DeployForm, err error) 
 	}
 	form.Request = request
 	form.FileLimit = views.FileLimit{
-		Bytes: templates.MaxFileSize, Message: lang(e).T("console.deploy.too_large", "megabytes", strconv.Itoa(templates.MaxFileSize>>20)),
+		Bytes: limits.FileBytes.Value(), Message: lang(e).T("console.deploy.too_large", "megabytes", strconv.Itoa(limits.FileBytes.Value()>>20)),
 	}
 	asked, err := c.services.Stacks.DeployForm(ctx, who, request)
 	form.Fields, form.RunsScripts = asked.Fields, asked.RunsScripts

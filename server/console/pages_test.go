@@ -15,9 +15,9 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"stackwright/server"
+	"stackwright/server/limits"
 	"stackwright/server/model"
 	"stackwright/server/servertest"
-	"stackwright/server/templates"
 )
 
 // applyPlan waits for the plan at an address, applies it and waits for the deployment.
@@ -164,7 +164,7 @@ func TestUploads(t *testing.T) {
 	assert.Equal(t, 1, strings.Count(broken.body, "cannot be read"))
 	assert.Contains(t, controlOf(t, broken.body, "name"), `value="kept-name"`)
 
-	oversized := admin.upload("/templates/upload", "big.yaml", strings.Repeat("#", templates.MaxFileSize+1))
+	oversized := admin.upload("/templates/upload", "big.yaml", strings.Repeat("#", limits.FileBytes.Value()+1))
 	assert.Equal(t, http.StatusRequestEntityTooLarge, oversized.status)
 	assert.Contains(t, oversized.body, "16 MB")
 

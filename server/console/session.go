@@ -11,6 +11,7 @@ import (
 	"github.com/labstack/echo/v4"
 
 	"stackwright/server/auth"
+	"stackwright/server/limits"
 	"stackwright/server/model"
 	"stackwright/server/problem"
 	"stackwright/server/templates"
@@ -25,7 +26,7 @@ const (
 	strangerKey = "strangerToken"
 
 	// The largest form is a template's file with its fields. Before signing in there is no call for more than a few words.
-	formLimit         = templates.MaxFileSize + 1<<20
+	fieldsLimit       = 1 << 20
 	strangerFormLimit = 64 << 10
 )
 
@@ -122,7 +123,7 @@ func posted(e echo.Context, name string) string { return e.Request().PostForm.Ge
 func parseForm(e echo.Context) error {
 	request := e.Request()
 	mediaType, _, _ := mime.ParseMediaType(request.Header.Get(echo.HeaderContentType))
-	limit, tooLarge := int64(formLimit), error(echo.ErrStatusRequestEntityTooLarge)
+	limit, tooLarge := int64(limits.FileBytes.Value()+fieldsLimit), error(echo.ErrStatusRequestEntityTooLarge)
 	switch {
 	case mediaType != echo.MIMEMultipartForm && mediaType != echo.MIMEApplicationForm:
 		return nil

@@ -12,9 +12,9 @@ import (
 	"github.com/labstack/echo/v4"
 
 	"stackwright/server/auth"
+	"stackwright/server/limits"
 	"stackwright/server/model"
 	"stackwright/server/problem"
-	"stackwright/server/templates"
 	"stackwright/views"
 )
 
@@ -139,7 +139,7 @@ func (c *Console) setTemplateForm(e echo.Context, set model.StackSet) (form view
 		return form, nil
 	}
 	form.FileLimit = views.FileLimit{
-		Bytes: templates.MaxFileSize, Message: lang(e).T("console.deploy.too_large", "megabytes", strconv.Itoa(templates.MaxFileSize>>20)),
+		Bytes: limits.FileBytes.Value(), Message: lang(e).T("console.deploy.too_large", "megabytes", strconv.Itoa(limits.FileBytes.Value()>>20)),
 	}
 	form.Fields, err = c.services.StackSets.Form(ctx, who, set.ID, setTemplateOf(form))
 	if refusal := problem.AsRefusal(err); refusal != nil && refusal.Problems.HasErrors() && form.Template.ID != "" {

@@ -10,13 +10,14 @@ import (
 	"github.com/labstack/echo/v4"
 
 	"stackwright/server/language"
+	"stackwright/server/limits"
 	"stackwright/server/model"
 	"stackwright/server/templates"
 	"stackwright/views"
 )
 
 func templateLimit(e echo.Context) views.FileLimit {
-	return views.FileLimit{Bytes: templates.MaxFileSize, Message: lang(e).Error(templates.TooLarge())}
+	return views.FileLimit{Bytes: limits.FileBytes.Value(), Message: lang(e).Error(templates.TooLarge())}
 }
 
 // postedFile returns the file that was chosen in a form's field, or nil. The form's own limit bounds its size.
@@ -34,7 +35,7 @@ func postedFile(e echo.Context, field string) (*model.File, error) {
 
 // withUpload calls store with the form's file and fields.
 func (c *Console) withUpload(e echo.Context, store func(templates.Upload) error) error {
-	file, err := c.chosenFile(e, templates.MaxFileSize, language.Extensions()...)
+	file, err := c.chosenFile(e, int64(limits.FileBytes.Value()), language.Extensions()...)
 	if err != nil {
 		return err
 	}

@@ -6,10 +6,10 @@ import (
 	"strings"
 
 	"stackwright/server/diagram"
+	"stackwright/server/limits"
 )
 
 const (
-	maxEdges  = 2 * maxResources
 	maxDetail = 60
 )
 
@@ -34,7 +34,7 @@ func (t *Template) draw(scopes []*scope) diagram.Diagram {
 		node.Parent, node.Container = parents[node.ID], holds[node.ID]
 		d.Nodes = append(d.Nodes, node)
 		for _, to := range t.graph.links[v] {
-			if len(d.Edges) == maxEdges || isInside(node.ID, to.to.id(), parents) {
+			if len(d.Edges) == 2*limits.Resources.Value() || isInside(node.ID, to.to.id(), parents) {
 				continue
 			}
 			edge := diagram.Edge{From: node.ID, To: to.to.id(), Kind: diagram.PropertyLink, Property: to.property}

@@ -5,11 +5,12 @@ import (
 	"strconv"
 	"strings"
 
+	"stackwright/server/limits"
 	"stackwright/server/problem"
 )
 
 // maxSteps bounds the work of following references. Past it, the diagram lacks some edges.
-const maxSteps = 8 * maxPairs
+func maxSteps() int { return 8 * limits.Pairs.Value() }
 
 // vertex is a declaration in one call of its module.
 type vertex struct {
@@ -54,7 +55,7 @@ func (g *graph) linksOf(from vertex) []link {
 	seen := map[vertex]bool{from: true}
 	for _, u := range from.uses {
 		// What a local module's arguments refer to is linked from the resources that use them.
-		if g.steps++; g.steps > maxSteps || from.callee != nil && !slices.Contains(callArguments, u.property) {
+		if g.steps++; g.steps > maxSteps() || from.callee != nil && !slices.Contains(callArguments, u.property) {
 			continue
 		}
 		for _, to := range g.follow(from.in, u) {
@@ -93,7 +94,7 @@ func (g *graph) through(v vertex) []vertex {
 	var reached []vertex
 	seen := map[vertex]bool{}
 	for _, u := range uses {
-		if g.steps++; g.steps > maxSteps {
+		if g.steps++; g.steps > maxSteps() {
 			break
 		}
 		if v.kind == "variable" && u.property != v.name() {
@@ -140,27 +141,27 @@ func (t *Template) checkSize(scopes []*scope, r *reporter) {
 	for _, v := range t.graph.drawn {
 		copies[v], _ = scopes[v.in.index].copies(v.declaration)
 		if v.in.parent != nil {
-			copies[v] = min(copies[v]*copies[vertex{v.in.parent, v.in.call}], maxResources+1)
+			copies[v] = min(copies[v]*copies[vertex{v.in.parent, v.in.call}], limits.Resources.Value()+1)
 		}
 		if v.kind == "resource" {
 			resources += copies[v]
 		}
-		if resources > maxResources {
-			r.fail(v.at, problem.Say("hcl.limit.resources", "limit", strconv.Itoa(maxResources)), noHint)
+		if resources > limits.Resources.Value() {
+			r.fail(v.at, problem.Say("hcl.limit.resources", "limit", strconv.Itoa(limits.Resources.Value())), noHint)
 			return
 		}
 	}
 	pairs, steps, visitor := 0, 0, map[vertex]int{}
 	for i, v := range t.graph.drawn {
-		for queue := []vertex{v}; len(queue) > 0 && steps < maxSteps && v.kind == "resource"; queue = queue[1:] {
+		for queue := []vertex{v}; len(queue) > 0 && steps < maxSteps() && v.kind == "resource"; queue = queue[1:] {
 			for _, next := range t.graph.links[queue[0]] {
 				if steps++; visitor[next.to] != i+1 {
 					visitor[next.to], queue, pairs = i+1, append(queue, next.to), pairs+copies[v]
 				}
 			}
 		}
-		if pairs > maxPairs {
-			r.fail(v.at, problem.Say("hcl.limit.pairs", "limit", strconv.Itoa(maxPairs)), noHint)
+		if pairs > limits.Pairs.Value() {
+			r.fail(v.at, problem.Say("hcl.limit.pairs", "limit", strconv.Itoa(limits.Pairs.Value())), noHint)
 			return
 		}
 	}

@@ -7,24 +7,24 @@ import (
 	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 
+	"stackwright/server/limits"
 	"stackwright/server/problem"
 )
 
-// The limits on a template.
 const (
-	maxFileBytes = 16 << 20
-	maxDepth     = 100
 	// maxChain bounds the operators of one expression, each of which is a level of its tree.
-	maxChain     = 2000
-	maxMarks     = 3_000_000
-	maxResources = 20_000
-	// maxDeclarations counts a module's variables, locals and outputs once for each call of it.
-	maxDeclarations = 10 * maxResources
-	maxPairs        = 1_000_000
+	maxChain = 2000
+	// declarationsPerResource allows for a module's variables, locals and outputs, which count once for each call of it.
+	declarationsPerResource = 10
 )
 
+// maxMarks is HCL's measure of values: a value takes one mark or two.
+func maxMarks() int { return limits.Values.Value() / 2 * 3 }
+
+func maxDeclarations() int { return declarationsPerResource * limits.Resources.Value() }
+
 func tooDeep() problem.Message {
-	return problem.Say("hcl.limit.depth", "limit", strconv.Itoa(maxDepth))
+	return problem.Say("hcl.limit.depth", "limit", strconv.Itoa(limits.Depth.Value()))
 }
 
 // withinSize refuses, before any parsing, a text that would take too much memory as tokens.
@@ -34,10 +34,10 @@ func (r *reporter) withinSize(name string, content []byte) bool {
 		marks += bytes.Count(content, []byte{byte(mark)})
 	}
 	switch at := (hcl.Range{Filename: name}); {
-	case len(content) > maxFileBytes:
-		r.fail(at, problem.Say("hcl.limit.bytes", "limit", strconv.Itoa(maxFileBytes>>20)), noHint)
-	case marks > maxMarks:
-		r.fail(at, problem.Say("hcl.limit.marks", "limit", strconv.Itoa(maxMarks), "depth", strconv.Itoa(maxDepth)), noHint)
+	case len(content) > limits.FileBytes.Value():
+		r.fail(at, problem.Say("hcl.limit.bytes", "limit", strconv.Itoa(limits.FileBytes.Value()>>20)), noHint)
+	case marks > maxMarks():
+		r.fail(at, problem.Say("hcl.limit.marks", "limit", strconv.Itoa(maxMarks()), "depth", strconv.Itoa(limits.Depth.Value())), noHint)
 	default:
 		return true
 	}
@@ -55,7 +55,7 @@ func lexExpression(content []byte, name string, start hcl.Pos) (hclsyntax.Tokens
 // shallow reports whether the parser, which recurses without a limit of its own, may see a text.
 // It looks at ever longer beginnings, so that an early fault is found without reading the rest.
 func (r *reporter) shallow(lex lexer, content []byte, name string, start hcl.Pos) bool {
-	for length := 64 << 10; len(content) > maxDepth; length *= 8 {
+	for length := 64 << 10; len(content) > limits.Depth.Value(); length *= 8 {
 		tokens, _ := lex(content[:min(length, len(content))], name, start)
 		if at, fault := nestingFault(tokens); !fault.IsZero() {
 			r.fail(at, fault, noHint)
@@ -118,7 +118,7 @@ func nestingFault(tokens hclsyntax.Tokens) (hcl.Range, problem.Message) {
 			byLine := token.Type == hclsyntax.TokenOBrace && firstWord(tokens[i+1:]) != "for"
 			levels = append(levels, level{closer: closer, operators: top.operators, outer: top.operators, byLine: byLine})
 		}
-		if len(levels)-1+directives > maxDepth {
+		if len(levels)-1+directives > limits.Depth.Value() {
 			return token.Range, tooDeep()
 		}
 	}
@@ -148,7 +148,7 @@ func (r *reporter) shallowJSON(content []byte, name string) bool {
 		case char == ']' || char == '}':
 			depth = max(depth-1, 0)
 		case char == '[' || char == '{':
-			if depth++; depth > maxDepth {
+			if depth++; depth > limits.Depth.Value() {
 				r.fail(hcl.Range{Filename: name, Start: hcl.Pos{Line: 1, Byte: i}}, tooDeep(), noHint)
 				return false
 			}

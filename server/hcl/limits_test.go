@@ -11,6 +11,8 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 	"golang.org/x/text/encoding/unicode"
+
+	"stackwright/server/limits"
 )
 
 func TestDeepTextIsRefusedBeforeItIsParsed(t *testing.T) {
@@ -34,8 +36,8 @@ func TestDeepTextIsRefusedBeforeItIsParsed(t *testing.T) {
 		{"a.tf", "a = {\nfor a in b: " + strings.Repeat("!\n", 5000), "chain"},
 		{"a.tf.json", strings.Repeat(`{"a":`, 200), "depth"},
 		{"a.tf.json", `{"variable": {"a": {"type": "` + strings.Repeat("list(", 200) + `"}}}`, "depth"},
-		{"a.tf", strings.Repeat("[", maxMarks+1), "marks"},
-		{"a.tf", strings.Repeat("#", maxFileBytes+1), "bytes"},
+		{"a.tf", strings.Repeat("[", maxMarks()+1), "marks"},
+		{"a.tf", strings.Repeat("#", limits.FileBytes.Value()+1), "bytes"},
 	} {
 		_, problems := Read(filesOf(c[0], c[1]))
 		assert.Contains(t, brief(problems), "limit."+c[2])

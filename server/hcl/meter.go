@@ -7,6 +7,8 @@ import (
 	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 	"github.com/zclconf/go-cty/cty"
+
+	"stackwright/server/limits"
 )
 
 // A few lines of HCL can describe a value of any size, and we evaluate them in the server. So every operand is
@@ -42,7 +44,7 @@ func (b *budget) admit(value cty.Value) cty.Value {
 func (b *budget) charge(value cty.Value, depth int) bool {
 	b.left -= valueCost
 	switch {
-	case b.left < 0 || depth > maxDepth:
+	case b.left < 0 || depth > limits.Depth.Value():
 		return false
 	case !value.IsKnown() || value.IsNull():
 	case value.Type() == cty.String:

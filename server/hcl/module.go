@@ -10,6 +10,7 @@ import (
 	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 
+	"stackwright/server/limits"
 	"stackwright/server/model"
 	"stackwright/server/problem"
 )
@@ -187,8 +188,8 @@ func (r *reader) enter(call *declaration, folder string, callers []string) {
 	switch at := argument(call.body, "source").Range(); {
 	case slices.Contains(callers, folder):
 		r.fail(at, problem.Say("hcl.module_cycle", "names", strings.Join(callers[slices.Index(callers, folder):], " → ")+" → "+folder), noHint)
-	case len(callers) > maxDepth:
-		r.fail(at, problem.Say("hcl.limit.modules", "limit", strconv.Itoa(maxDepth)), noHint)
+	case len(callers) > limits.Depth.Value():
+		r.fail(at, problem.Say("hcl.limit.modules", "limit", strconv.Itoa(limits.Depth.Value())), noHint)
 	default:
 		if call.callee = r.modules[folder]; call.callee == nil {
 			call.callee = r.readModule(folder)

@@ -11,6 +11,7 @@ import (
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 
 	"stackwright/server/archive"
+	"stackwright/server/limits"
 	"stackwright/server/model"
 	"stackwright/server/problem"
 )
@@ -144,8 +145,8 @@ func (r *reader) addPrivate(ref model.ModuleRef, at hcl.Range) bool {
 			return false
 		}
 	}
-	if size > archive.MaxBytes || len(r.files)+len(added) > archive.MaxFiles {
-		r.fail(at, problem.Say("modules.bundle_too_large", "megabytes", strconv.Itoa(archive.MaxBytes>>20), "files", strconv.Itoa(archive.MaxFiles)), noHint)
+	if size > limits.ArchiveBytes.Value() || len(r.files)+len(added) > limits.ArchiveFiles.Value() {
+		r.fail(at, problem.Say("modules.bundle_too_large", "megabytes", strconv.Itoa(limits.ArchiveBytes.Value()>>20), "files", strconv.Itoa(limits.ArchiveFiles.Value())), noHint)
 		return false
 	}
 	r.private[folder] = &privateModule{ModuleRef: ref, entry: r.private.inOwnText(at)}

@@ -5,6 +5,8 @@ import (
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 	"github.com/zclconf/go-cty/cty"
 	"github.com/zclconf/go-cty/cty/convert"
+
+	"stackwright/server/limits"
 )
 
 // scope evaluates what can be known of one call of a module before planning. Anything else is unknown.
@@ -78,7 +80,7 @@ func (s *scope) lookUp(kind, name string) cty.Value {
 	if value, done := s.known[key]; done {
 		return value
 	}
-	if *s.depth > maxDepth {
+	if *s.depth > limits.Depth.Value() {
 		return cty.DynamicVal
 	}
 	*s.depth++
@@ -130,7 +132,7 @@ func (s *scope) text(expression hclsyntax.Expression) string {
 func (s *scope) copies(d *declaration) (int, bool) {
 	if each := argument(d.body, "for_each"); each != nil {
 		if over := s.value(each); over.IsKnown() && !over.IsNull() && over.CanIterateElements() {
-			return min(over.LengthInt(), maxResources+1), true
+			return min(over.LengthInt(), limits.Resources.Value()+1), true
 		}
 		return 1, false
 	}
@@ -138,5 +140,5 @@ func (s *scope) copies(d *declaration) (int, bool) {
 	if err != nil || !count.IsKnown() || count.IsNull() {
 		return 1, false
 	}
-	return int(max(0, min(integer(count), maxResources+1))), true
+	return int(max(0, min(integer(count), int64(limits.Resources.Value()+1)))), true
 }

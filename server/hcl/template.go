@@ -13,6 +13,7 @@ import (
 	"github.com/hashicorp/hcl/v2"
 
 	"stackwright/server/engine"
+	"stackwright/server/limits"
 	"stackwright/server/problem"
 )
 
@@ -141,11 +142,11 @@ func (t *Template) expand(r *reporter) bool {
 				resources++
 			}
 			switch {
-			case resources > maxResources:
-				r.fail(d.at, problem.Say("hcl.limit.resources", "limit", strconv.Itoa(maxResources)), noHint)
+			case resources > limits.Resources.Value():
+				r.fail(d.at, problem.Say("hcl.limit.resources", "limit", strconv.Itoa(limits.Resources.Value())), noHint)
 				return false
-			case work > maxDeclarations:
-				r.fail(d.at, problem.Say("hcl.limit.declarations", "limit", strconv.Itoa(maxDeclarations)), noHint)
+			case work > maxDeclarations():
+				r.fail(d.at, problem.Say("hcl.limit.declarations", "limit", strconv.Itoa(maxDeclarations())), noHint)
 				return false
 			case d.callee != nil:
 				called := &instance{module: d.callee, index: len(t.instances), prefix: caller.prefix + d.address + ".", parent: caller, call: d}

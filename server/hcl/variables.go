@@ -11,6 +11,7 @@ import (
 	"github.com/zclconf/go-cty/cty"
 	"github.com/zclconf/go-cty/cty/convert"
 
+	"stackwright/server/limits"
 	"stackwright/server/model"
 	"stackwright/server/problem"
 )
@@ -174,7 +175,7 @@ func (v *variable) conform(value cty.Value) (cty.Value, error) {
 	if err != nil {
 		return cty.DynamicVal, err
 	}
-	return (&budget{budgetPerByte * maxFileBytes}).admit(conformed), nil
+	return (&budget{budgetPerByte * limits.FileBytes.Value()}).admit(conformed), nil
 }
 
 // choices recognises the usual way to list a variable's values: contains([...], var.name).

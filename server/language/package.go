@@ -132,7 +132,7 @@ func (o Opened) Read(library Library) (Template, problem.List) {
 		described = &meta{}
 	}
 	profiles := &profileFinder{opened: o, bundled: described.profiles, library: library}
-	parsed, problems := tosca.ParseWithProfiles(tosca.DefaultLimits(), *o.Blueprint, library.Types, library.Templates, profiles.find)
+	parsed, problems := tosca.ParseWithProfiles(blueprintLimits(), *o.Blueprint, library.Types, library.Templates, profiles.find)
 	if parsed == nil {
 		return nil, problems
 	}

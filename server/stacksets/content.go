@@ -10,6 +10,7 @@ import (
 	"stackwright/server/compile"
 	"stackwright/server/environments"
 	"stackwright/server/language"
+	"stackwright/server/limits"
 	"stackwright/server/model"
 	"stackwright/server/problem"
 	"stackwright/server/templates"
@@ -64,7 +65,7 @@ func (s *Service) choose(ctx context.Context, actor model.Actor, wanted model.Se
 	var source model.Source
 	switch {
 	case wanted.Source != nil:
-		if source = *wanted.Source; len(source.Content) > templates.MaxFileSize {
+		if source = *wanted.Source; len(source.Content) > limits.FileBytes.Value() {
 			return content{}, templates.TooLarge().At("template")
 		}
 		source.Format, label.TemplateName = cmp.Or(source.Format, language.FormatOf(source.FileName)), source.FileName

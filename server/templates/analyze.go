@@ -9,6 +9,7 @@ import (
 	"stackwright/server/auth"
 	"stackwright/server/diagram"
 	"stackwright/server/language"
+	"stackwright/server/limits"
 	"stackwright/server/model"
 	"stackwright/server/problem"
 	"stackwright/server/tosca"
@@ -66,7 +67,7 @@ type examined struct {
 }
 
 func (s *Service) examine(ctx context.Context, fileName string, content []byte) (examined, error) {
-	if len(content) > MaxFileSize {
+	if len(content) > limits.FileBytes.Value() {
 		return examined{}, TooLarge()
 	}
 	format := language.FormatOf(fileName)
@@ -88,13 +89,13 @@ func (s *Service) examine(ctx context.Context, fileName string, content []byte) 
 
 func weightOf(fileName string, content []byte) int {
 	if archive.Is(fileName) {
-		return MaxFileSize // what it unpacks to is not known yet
+		return limits.FileBytes.Value() // what it unpacks to is not known yet
 	}
 	return len(content)
 }
 
 func (s *Service) judge(ctx context.Context, size int, read func() (language.Template, problem.List)) (examined, error) {
-	weight := int64(min(size, MaxFileSize))
+	weight := int64(min(size, limits.FileBytes.Value()))
 	if err := s.parsing.Acquire(ctx, weight); err != nil {
 		return examined{}, err
 	}

@@ -4,6 +4,7 @@ import (
 	"context"
 
 	"stackwright/server/language"
+	"stackwright/server/limits"
 	"stackwright/server/model"
 )
 
@@ -17,7 +18,7 @@ func (s *Service) LoadCSAR(ctx context.Context, actor model.Actor, id string, nu
 	if err != nil {
 		return version, model.Source{}, err
 	}
-	weight := int64(min(weightOf(source.FileName, source.Content), MaxFileSize))
+	weight := int64(min(weightOf(source.FileName, source.Content), limits.FileBytes.Value()))
 	if err := s.parsing.Acquire(ctx, weight); err != nil {
 		return version, model.Source{}, err
 	}

@@ -10,6 +10,7 @@ import (
 	"github.com/google/uuid"
 
 	"stackwright/server/auth"
+	"stackwright/server/limits"
 	"stackwright/server/model"
 	"stackwright/server/problem"
 	"stackwright/store"
@@ -93,7 +94,7 @@ func encodeDraft(draft model.KeptDraft) ([]byte, error) {
 	for path, text := range draft.Files {
 		size += len(path) + len(text)
 	}
-	if size > MaxFileSize {
+	if size > limits.FileBytes.Value() {
 		return nil, TooLarge()
 	}
 	return json.Marshal(draft.Files)

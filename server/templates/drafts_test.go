@@ -7,6 +7,7 @@ import (
 
 	"github.com/stretchr/testify/require"
 
+	"stackwright/server/limits"
 	"stackwright/server/model"
 	"stackwright/store"
 )
@@ -55,7 +56,7 @@ func TestDraftsBelongToOneUserAndNoTabOverwritesAnother(t *testing.T) {
 
 	_, _, err := s.KeepDraft(ctx, first, model.KeptDraft{Subject: "../x", Tab: "a"})
 	refused(t, err, "teamwork.bad_id")
-	_, _, err = s.KeepDraft(ctx, first, model.KeptDraft{Subject: id, Tab: "a", Files: map[string]string{"": strings.Repeat("x", MaxFileSize+1)}})
+	_, _, err = s.KeepDraft(ctx, first, model.KeptDraft{Subject: id, Tab: "a", Files: map[string]string{"": strings.Repeat("x", limits.FileBytes.Value()+1)}})
 	require.Equal(t, TooLarge(), err)
 }
 

@@ -16,6 +16,7 @@ import (
 	"stackwright/server/archive"
 	"stackwright/server/auth"
 	"stackwright/server/language"
+	"stackwright/server/limits"
 	"stackwright/server/model"
 	"stackwright/server/problem"
 	"stackwright/server/tosca"
@@ -244,7 +245,7 @@ func (s *Service) examineEdit(ctx context.Context, fileName string, content []by
 
 // BlueprintSource is an unsaved blueprint as the file that saving would make of it.
 func BlueprintSource(text string) (model.Source, error) {
-	if len(text) > MaxFileSize {
+	if len(text) > limits.FileBytes.Value() {
 		return model.Source{}, TooLarge()
 	}
 	name := fileNameFor(text, "")

@@ -9,6 +9,7 @@ import (
 	"stackwright/server/archive"
 	"stackwright/server/auth"
 	"stackwright/server/language"
+	"stackwright/server/limits"
 	"stackwright/server/model"
 	"stackwright/server/problem"
 	"stackwright/server/tosca"
@@ -29,7 +30,7 @@ func (s *Service) AnalyzeDraft(ctx context.Context, actor model.Actor, draft Dra
 	}
 	var failure error
 	var imported problem.List
-	file, err := s.judge(ctx, MaxFileSize, func() (language.Template, problem.List) {
+	file, err := s.judge(ctx, limits.FileBytes.Value(), func() (language.Template, problem.List) {
 		opened, _, err := s.openPackage(ctx, base, draft)
 		if problem.AsRefusal(err) != nil {
 			return nil, language.Unreadable(base.FileName, err)
@@ -101,7 +102,7 @@ func (d Draft) isPackage(base model.Source) bool {
 
 // openPackage opens the package that a draft makes of its base, and returns the base's own files too.
 func (s *Service) openPackage(ctx context.Context, base model.Source, draft Draft) (opened language.Opened, was archive.Files, err error) {
-	if len(draft.Text) > MaxFileSize {
+	if len(draft.Text) > limits.FileBytes.Value() {
 		return opened, nil, TooLarge()
 	}
 	main := tosca.Source{Path: fileNameFor(draft.Text, ""), Content: base.Content}

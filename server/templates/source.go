@@ -10,6 +10,7 @@ import (
 	"stackwright/server/archive"
 	"stackwright/server/hcl"
 	"stackwright/server/language"
+	"stackwright/server/limits"
 	"stackwright/server/model"
 	"stackwright/server/problem"
 	"stackwright/server/tosca"
@@ -37,7 +38,7 @@ func FileOf(text string) model.File {
 // SourceOf finds the format of a template that is not in the library. It opens an archive, and parses nothing.
 func SourceOf(file model.File) (model.Source, error) {
 	source := model.Source{FileName: cleanFileName(file.Name), Content: file.Content}
-	if len(file.Content) > MaxFileSize {
+	if len(file.Content) > limits.FileBytes.Value() {
 		return model.Source{}, TooLarge()
 	}
 	if !archive.Is(source.FileName) {

@@ -14,6 +14,7 @@ import (
 
 	"stackwright/server/auth"
 	"stackwright/server/catalog"
+	"stackwright/server/limits"
 	"stackwright/server/model"
 	"stackwright/server/problem"
 	"stackwright/store"
@@ -30,7 +31,7 @@ type Service struct {
 
 // New returns the service over a store. types gives the catalog that blueprints are checked against.
 func New(db *store.Store, types catalog.Source) *Service {
-	return &Service{store: db, types: types, parsing: semaphore.NewWeighted(2 * MaxFileSize)}
+	return &Service{store: db, types: types, parsing: semaphore.NewWeighted(2 * int64(limits.FileBytes.Value()))}
 }
 
 // List returns one page of the library. It reads no source and only thumbnail-sized diagrams.

@@ -12,6 +12,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"stackwright/server/catalog"
+	"stackwright/server/limits"
 	"stackwright/server/model"
 	"stackwright/server/problem"
 	"stackwright/store"
@@ -106,7 +107,7 @@ func TestUploadsThatAreNoBlueprintsAreRefused(t *testing.T) {
 	refused(t, errOf(s.Upload(ctx, author, Upload{})), "templates.file_required")
 	huge := &endless{}
 	refused(t, errOf(s.Upload(ctx, author, Upload{FileName: "a.yaml", Content: huge})), "templates.too_large")
-	require.Equal(t, MaxFileSize+1, huge.read)
+	require.Equal(t, limits.FileBytes.Value()+1, huge.read)
 	require.Zero(t, must(s.List(ctx, author, model.TemplateQuery{})).Total)
 
 	faulty := must(s.Upload(ctx, author, file("a.yaml", strings.Replace(network, "VPC.VPC", "VPC.VCP", 1))))

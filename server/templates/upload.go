@@ -8,17 +8,15 @@ import (
 
 	"stackwright/server/auth"
 	"stackwright/server/language"
+	"stackwright/server/limits"
 	"stackwright/server/model"
 	"stackwright/server/problem"
 )
 
-// MaxFileSize is the limit on one template file, in bytes.
-const MaxFileSize = 16 << 20
-
 // Upload is a file on its way into the library. Refusals name the fields "file", "name", "description" and "note".
 type Upload struct {
 	FileName string
-	// Content is read no further than one byte past MaxFileSize.
+	// Content is read no further than one byte past limits.FileBytes.
 	Content io.Reader
 	// Name and Description are for a new template. Left blank, they come from the file's name and the blueprint.
 	Name        string
@@ -79,7 +77,7 @@ func (s *Service) receive(ctx context.Context, upload Upload) (examined, error) 
 	if language.FormatOf(name) == "" {
 		return examined{}, problem.Refuse(problem.Invalid, "templates.file_type", "file", name).At("file")
 	}
-	content, err := io.ReadAll(io.LimitReader(upload.Content, MaxFileSize+1))
+	content, err := io.ReadAll(io.LimitReader(upload.Content, int64(limits.FileBytes.Value())+1))
 	if err != nil {
 		return examined{}, fmt.Errorf("reading the upload: %w", err)
 	}
@@ -107,7 +105,7 @@ func refuseValuesFiles(file examined) error {
 	return nil
 }
 
-// TooLarge is the refusal of a file past MaxFileSize, for an adapter that can tell before it reads.
+// TooLarge is the refusal of a file past limits.FileBytes, for an adapter that can tell before it reads.
 func TooLarge() *problem.Refusal {
-	return problem.Refuse(problem.TooLarge, "templates.too_large", "max", strconv.Itoa(MaxFileSize>>20)).At("file")
+	return problem.Refuse(problem.TooLarge, "templates.too_large", "max", strconv.Itoa(limits.FileBytes.Value()>>20)).At("file")
 }
