@@ -112,3 +112,25 @@ func TestAFullDiskFailsARunClearlyAndLosesNothing(t *testing.T) {
 	makeRoomInRuns()
 	assert.NoError(t, server.Backup(ctx, s.Config, filepath.Join(t.TempDir(), "backup")), "a backup checks every page and secret")
 }
+
+func TestABackupToAFullDiskNamesThatDiskAndLeavesNothing(t *testing.T) {
+	t.Parallel()
+	if !withOwnMounts(t) {
+		return
+	}
+	config, target := server.Config{DataDir: t.TempDir()}, t.TempDir()
+	servertest.Start(t, onSQLite(t, config.DataDir))
+	fill, makeRoom := smallDisk(t, target)
+	file := filepath.Join(target, "backup.db")
+
+	fill()
+	refusal := problem.AsRefusal(server.Backup(t.Context(), config, file))
+
+	require.NotNil(t, refusal)
+	assert.Equal(t, problem.Say("upkeep.no_room_for_backup", "folder", target), refusal.Message)
+	makeRoom()
+	left, err := os.ReadDir(target)
+	require.NoError(t, err)
+	assert.Empty(t, left)
+	assert.NoError(t, server.Backup(t.Context(), config, file))
+}

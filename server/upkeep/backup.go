@@ -35,6 +35,14 @@ func Backup(ctx context.Context, from store.Location, file string) (err error) {
 	}
 	defer db.Close()
 	defer trace(ctx, db, "createBackup").With("file", file).End(&err)
+	if err = writeBackup(ctx, db, from, file); store.IsFull(err) {
+		// The trace would take it for the server's disk.
+		return problem.Refuse(problem.Unavailable, "upkeep.no_room_for_backup", "folder", filepath.Dir(file))
+	}
+	return err
+}
+
+func writeBackup(ctx context.Context, db *store.Store, from store.Location, file string) error {
 	draft, err := draftBeside(file, from)
 	if err != nil {
 		return err

@@ -2,6 +2,7 @@ upkeep.disk_full: "The server's disk is full. Try again once an administrator ha
 upkeep.run_disk_full: "The server's disk filled up, so the run could not finish. Try again once an administrator has made room."
 upkeep.stopped_by_restore: "Stopped because the installation was restored from a backup."
 upkeep.file_exists: "{{.file}} exists already. A backup replaces no file: choose another name."
+upkeep.no_room_for_backup: "No backup was written, because the disk of {{.folder}} is full."
 upkeep.copy_unsound: "No backup was written, because the copy failed its check: {{.cause}}"
 upkeep.key_missing: "A backup does not hold its key, and there is none at {{.key}}. Copy the key that it was made with there, or name it with --key-file."
 upkeep.wrong_key: "{{.key}} is not the key that {{.file}} was made with. After a rotation, an earlier backup needs the earlier key."

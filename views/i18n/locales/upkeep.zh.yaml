@@ -2,6 +2,7 @@ upkeep.disk_full: "服务器磁盘已满，请在管理员腾出空间后重试�
 upkeep.run_disk_full: "服务器磁盘已满，本次执行未能完成。请在管理员腾出空间后重试。"
 upkeep.stopped_by_restore: "系统已从备份恢复，此操作因此停止。"
 upkeep.file_exists: "{{.file}} 已存在。备份不会覆盖文件，请换一个名称。"
+upkeep.no_room_for_backup: "{{.folder}} 所在的磁盘已满，没有写入备份。"
 upkeep.copy_unsound: "副本未通过校验，没有写入备份：{{.cause}}"
 upkeep.key_missing: "备份中不含密钥，{{.key}} 也不存在。请将备份时使用的密钥复制到该位置，或用 --key-file 指定。"
 upkeep.wrong_key: "{{.key}} 不是创建 {{.file}} 时使用的密钥。轮换密钥后，之前的备份仍需使用之前的密钥。"
