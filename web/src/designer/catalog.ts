@@ -69,7 +69,8 @@ export interface Capability {
 
 export interface Interface {
   name: string;
-  operations?: { name: string; help?: Prose; implementation?: string }[] | null;
+  /** `source` is set in the browser: that of the type which gives the script. */
+  operations?: { name: string; help?: Prose; implementation?: string; source?: string }[] | null;
 }
 
 /** What a list shows of a type. */

@@ -16,6 +16,7 @@ import { words as formWords } from "../messages";
 import { focusField, useSubject } from "../subject";
 import { namesIn, useDefinitions } from "./definitions";
 import { long } from "./edits";
+import { interfacesOf } from "./inheritedScripts";
 import { words } from "./messages";
 import { Operations } from "./Operations";
 import { Adder, Fold, OtherKeys, ProblemsAt, Section } from "./parts";
@@ -190,6 +191,7 @@ export const partKeys = ["interfaces", "requirements", "capabilities", "artifact
 /** What follows a node's properties. */
 export function Following({ node, type }: Props) {
   const part = useParts();
+  const { catalog } = useSession();
   const interfaces = part("interfaces");
   if (node.policy) return null;
   const hasOperations = Boolean(type.interfaces?.length) || interfaces.value !== undefined;
@@ -197,7 +199,7 @@ export function Following({ node, type }: Props) {
     <>
       {(hasOperations || (node.undeployable && type.source)) && (
         <Section title={words.operations} help={hasOperations ? words.operationsHelp : words.noOperations}>
-          <Operations interfaces={type.interfaces ?? []} stem={node.name} {...interfaces} />
+          <Operations interfaces={interfacesOf(type, (name) => catalog.get(name))} stem={node.name} {...interfaces} />
         </Section>
       )}
       <Requirements node={node} type={type} />

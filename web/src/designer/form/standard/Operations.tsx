@@ -18,6 +18,7 @@ import { Fields } from "../groups";
 import { fieldId, useSubject } from "../subject";
 import { TextBox } from "../TextBox";
 import { declareAttribute, long, operationNames, operationPath, scriptOf, scriptPath } from "./edits";
+import { inheritedFile } from "./inheritedScripts";
 import { words } from "./messages";
 import { Fold, OtherKeys, ProblemsAt } from "./parts";
 
@@ -137,7 +138,10 @@ function Operation({ path, value, name, stem, type }: OperationProps) {
   };
   // The script may be given by the name of one of the node's artifacts.
   const artifact = script && at(session.state.source.value, [...base, "artifacts", script]);
-  const file = meantBy(entries, String(long(artifact, "file").file ?? script ?? inherited ?? ""));
+  const file =
+    script === undefined
+      ? (inherited && inheritedFile(entries, inherited, type?.source)) || ""
+      : meantBy(entries, String(long(artifact, "file").file ?? script));
   const open = () => (session.files.has(file) ? session.files.show(file) : createFile(session, file));
   const editable = session.files.has(file) || script !== undefined;
 

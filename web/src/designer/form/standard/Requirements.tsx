@@ -17,6 +17,7 @@ import { Fields } from "../groups";
 import { fieldId, useSubject } from "../subject";
 import { definitionOf, namesIn, useDefinitions } from "./definitions";
 import { long, templateNamed } from "./edits";
+import { interfacesOf } from "./inheritedScripts";
 import { words } from "./messages";
 import { Operations } from "./Operations";
 import { Adder, Fold, OtherKeys, ProblemsAt, Section, Select } from "./parts";
@@ -36,11 +37,13 @@ interface RelationshipProps {
 }
 
 function Relationship({ path, value, type, stem }: RelationshipProps) {
+  const definitions = useDefinitions();
+  const interfaces = interfacesOf(type, (name) => definitionOf(definitions, "relationship_types", name));
   const part = (key: string) => ({ path: [...path, key], value: at(value, [key]) });
   return (
     <>
       <Fields property={{ type: "object", properties: type?.properties ?? [] }} {...part("properties")} />
-      <Operations interfaces={type?.interfaces ?? []} stem={stem} {...part("interfaces")} />
+      <Operations interfaces={interfaces} stem={stem} {...part("interfaces")} />
       <OtherKeys path={path} value={value} known={["type", "properties", "interfaces"]} />
     </>
   );

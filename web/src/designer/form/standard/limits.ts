@@ -2,6 +2,7 @@
 import { prune } from "../../blueprint/references";
 import { callOf, callTo, syntaxOf } from "../../blueprint/syntax";
 import type { Draft } from "../../text/draft";
+import { onOneLine } from "../../text/render";
 import { asDict, asList, at, isList, type Path, same, type Value } from "../../text/value";
 
 export interface Rule {
@@ -58,7 +59,7 @@ export function addRule(draft: Draft, input: Path, name: string, operand: Value)
   const root = draft.value;
   const path = [...input, syntaxOf(root).limits.key];
   const [present, [test = name, length = false] = []] = [draft.get(path), clauses.get(name)];
-  const clause = callTo(root, test, [subjectOf(root, length), operand]);
+  const clause = callTo(root, test, onOneLine([subjectOf(root, length), operand]));
   const all = callOf(root, present);
   if (!isClause(root)) {
     if (present != null && !isList(present)) draft.set(path, [present]);

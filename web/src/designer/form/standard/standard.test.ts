@@ -8,6 +8,7 @@ import { splitQuantity } from "../controls";
 import { deleteDeclared, inputFor, renameDeclared } from "../declarations";
 import { functionsFor, startCall } from "../functions";
 import { declareAttribute, editWithin, long, operationPath, scriptOf, scriptPath } from "./edits";
+import { inheritedFile, interfacesOf } from "./inheritedScripts";
 import { addRule, removeRule, ruleNames, rulesOf } from "./limits";
 
 function edited(text: string, edit: (draft: Draft) => void): string {
@@ -147,4 +148,17 @@ test.each([
   ["many", undefined, undefined],
 ])("%s is split into its number and its unit", (text, amount, unit) => {
   expect(splitQuantity(text)).toEqual({ amount, unit });
+});
+
+test.each([
+  ["own", "create.sh"],
+  ["types/base.yaml", "types/create.sh"],
+  ["acme.base:1.0", undefined],
+])("a script that an ancestor from %s gives is the file %s", (source, file) => {
+  const entries = { "create.sh": "", "types/base.yaml": "", "types/create.sh": "" };
+  const interfaces = [{ name: "Standard", operations: [{ name: "create", implementation: "create.sh" }] }];
+  const [standard] = interfacesOf({ source: "own", ancestors: ["Base", "Root"], interfaces }, (name) =>
+    name === "Base" ? { source, interfaces } : { source: "normative" },
+  );
+  expect(inheritedFile(entries, "create.sh", standard?.operations?.[0]?.source)).toBe(file);
 });
