@@ -25,17 +25,17 @@ linters:
           allow: [stackwright/store]
         plain:
           list-mode: lax
-          files: ["**/server/problem/**", "**/server/limits/**", "**/server/model/**", "**/server/diagram/**", "**/server/schema/**", "!$test"]
+          files: ["**/server/problem/**", "**/server/limits/**", "**/server/variables/**", "**/server/model/**", "**/server/diagram/**", "**/server/schema/**", "!$test"]
           deny: [{ pkg: stackwright/, desc: plain types import only each other }]
           allow: [stackwright/server/problem, stackwright/server/diagram]
         tosca:
           list-mode: lax
           files: ["**/server/tosca/**", "!$test"]
           deny:
-            - { pkg: stackwright/, desc: tosca imports only problem }
+            - { pkg: stackwright/, desc: tosca imports only problem and variables }
             - { pkg: os, desc: tosca does no I/O }
             - { pkg: net/http, desc: tosca does no I/O }
-          allow: [stackwright/server/problem, stackwright/server/tosca]
+          allow: [stackwright/server/problem, stackwright/server/variables, stackwright/server/tosca]
         language:
           list-mode: lax
           files: ["**/server/catalog/**", "**/server/compile/**", "**/server/draw/**", "**/server/elements/*.go", "!$test"]
@@ -55,6 +55,7 @@ linters:
             - stackwright/server/problem
             - stackwright/server/model
             - stackwright/server/schema
+            - stackwright/server/variables
             - stackwright/server/provider
             - stackwright/server/engine/
             - stackwright/server/confine/

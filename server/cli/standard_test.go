@@ -71,3 +71,19 @@ func TestCompileRefusesAScriptAtItsLine(t *testing.T) {
 		assert.Contains(t, got.stderr, said)
 	}
 }
+
+func TestValidateWarnsOfANameThatCannotBeAVariable(t *testing.T) {
+	t.Parallel()
+	for said, change := range map[string][2]string{
+		`22:31: warning: node worker: The variable PATH belongs to the shell`: {"number:", "PATH:"},
+		`22:31: warning: node worker: "端口" cannot be the name`:                {"{port: [", "{端口: ["},
+		`22:31: warning: node worker: a-b and a_b would both be`:              {"number:", "a-b: 1, a_b:"},
+	} {
+		dir := t.TempDir()
+		write(t, dir, "start.sh", "true\n")
+		got := run(t, "validate", write(t, dir, "workers.yaml", strings.Replace(workers, change[0], change[1], 1)))
+		assert.Equal(t, 0, got.status)
+		assert.Equal(t, 1, strings.Count(got.stdout, "\n"), got.stdout)
+		assert.Contains(t, got.stdout, said)
+	}
+}

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"stackwright/server/problem"
+	"stackwright/server/variables"
 )
 
 // Operation is one that a deployment calls and that has a script, in an Evaluator's blueprint.
@@ -305,13 +306,25 @@ func (e *Evaluator) parameter(from, as *field) *Value {
 func (e *Evaluator) examineOperations(node *Node) {
 	examine := func(all []*Operation) {
 		for _, op := range all {
-			e.await(node, e.Inputs(op))
+			inputs := e.Inputs(op)
+			e.checkVariables(op, inputs.keys())
+			e.await(node, inputs)
 			e.await(node, e.Address(op))
 		}
 	}
 	examine(node.Operations)
 	for _, relationship := range node.Relationships {
 		examine(relationship.Operations)
+	}
+}
+
+// checkVariables finds the names that a script could not be given or give back. It leaves out the outputs that
+// only a later get_operation_output names, which are checked with the compiled script.
+func (e *Evaluator) checkVariables(op *Operation, inputs []string) {
+	if refusal := problem.AsRefusal(cmp.Or(variables.Check(inputs), variables.Check(op.Outputs))); refusal != nil {
+		defer e.enterOperation(op).restore(e)
+		e.doc = op.Script.where.doc
+		e.cannot(op.Script.file.Range, refusal.Message, noHint)
 	}
 }
 

@@ -12,6 +12,7 @@ import (
 	"github.com/zclconf/go-cty/cty"
 
 	"stackwright/server/problem"
+	"stackwright/server/variables"
 )
 
 const longestTimeout = 7 * 24 * 60 * 60
@@ -89,7 +90,7 @@ func CheckUser(user string) error {
 // Check refuses what would keep a script from running, whatever the values of its inputs. Files are in base64.
 func Check(path string, files map[string]string, inputs, outputs []string, decode func([]byte) (string, error)) error {
 	_, err := (&script{Path: path, Files: files}).unpack(decode)
-	return cmp.Or(err, CheckNames(inputs), CheckNames(outputs))
+	return cmp.Or(err, variables.Check(inputs), variables.Check(outputs))
 }
 
 func (p *provider) checkScript(s *script, value cty.Value) error {
@@ -102,12 +103,12 @@ func (p *provider) checkScript(s *script, value cty.Value) error {
 		return problem.Refuse(problem.Invalid, "scripts.timeout_invalid", "max", strconv.Itoa(longestTimeout))
 	}
 	if value.GetAttr("outputs").IsWhollyKnown() {
-		if err := CheckNames(s.Outputs); err != nil {
+		if err := variables.Check(s.Outputs); err != nil {
 			return err
 		}
 	}
 	names := slices.AppendSeq(slices.Collect(maps.Keys(s.Inputs)), maps.Keys(s.FromOutputs))
-	return cmp.Or(CheckNames(names), checkValues(s.inputs(nil)))
+	return cmp.Or(variables.Check(names), checkValues(s.inputs(nil)))
 }
 
 func checkValues(inputs map[string]string) error {

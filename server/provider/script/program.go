@@ -9,6 +9,8 @@ import (
 	"path"
 	"slices"
 	"strings"
+
+	"stackwright/server/variables"
 )
 
 // launcher is the only command line, here and over SSH. It reads a number of lines from standard input and runs
@@ -96,7 +98,7 @@ func writeStart(out *bytes.Buffer, work task, files map[string]file, inputs map[
 		out.WriteString(" STACKWRIGHT_PROGRAM=" + quoted(program))
 	}
 	for _, input := range slices.Sorted(maps.Keys(inputs)) {
-		out.WriteString(" " + quoted(variableOf(input)+"="+inputs[input]))
+		out.WriteString(" " + quoted(variables.Of(input)+"="+inputs[input]))
 	}
 	out.WriteString("\nexec \"$@\"\n")
 }
@@ -106,7 +108,7 @@ func writeStart(out *bytes.Buffer, work task, files map[string]file, inputs map[
 func capturing(outputs []string) string {
 	var saves strings.Builder
 	for _, name := range outputs {
-		fmt.Fprintf(&saves, `[ -z "${%[1]s+set}" ] || printf '%%s\000' "%[1]s=$%[1]s"; `, variableOf(name))
+		fmt.Fprintf(&saves, `[ -z "${%[1]s+set}" ] || printf '%%s\000' "%[1]s=$%[1]s"; `, variables.Of(name))
 	}
 	return `{
 STACKWRIGHT_exported=${STACKWRIGHT_OUTPUTS%/*}/exported

@@ -9,6 +9,7 @@ import (
 	"unicode/utf8"
 
 	"stackwright/server/problem"
+	"stackwright/server/variables"
 )
 
 // result is what the bootstrap reports of a script that has ended.
@@ -63,13 +64,13 @@ func (r result) outputs(s *script, decode func([]byte) (string, error)) (map[str
 	lines := strings.Split(strings.ReplaceAll(written, "\r\n", "\n"), "\n")
 	for _, entry := range append(strings.Split(string(r.exported), "\x00"), lines...) {
 		if name, value, is := strings.Cut(entry, "="); is {
-			set[variableOf(strings.TrimSpace(name))] = value
+			set[variables.Of(strings.TrimSpace(name))] = value
 		}
 	}
 	outputs := map[string]string{}
 	var missing, unreadable []string
 	for _, name := range s.Outputs {
-		switch value, found := set[variableOf(name)]; {
+		switch value, found := set[variables.Of(name)]; {
 		case !found:
 			missing = append(missing, name)
 		case !utf8.ValidString(value) || strings.ContainsRune(value, 0):
