@@ -1,1 +1,1 @@
-import"./chunks/designer-chunk-TJBGYA6C.js";
+import"./chunks/designer-chunk-RH67ORNF.js";

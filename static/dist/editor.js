@@ -1,1 +1,1 @@
-import"./chunks/editor-chunk-KLSCJRAT.js";
+import"./chunks/editor-chunk-6NTYJ4WF.js";

@@ -1,1 +1,1 @@
-import"./chunks/policy-chunk-CLIVRTWO.js";
+import"./chunks/policy-chunk-ZXEFHYRG.js";

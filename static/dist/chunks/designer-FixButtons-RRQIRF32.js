@@ -1,1 +1,0 @@
-import{a as o}from"./designer-chunk-JGTGB2IO.js";import"./designer-chunk-BJIU4BN6.js";import"./designer-chunk-IOBOVDPL.js";import"./designer-chunk-QTTPBUUU.js";import"./designer-chunk-TJBGYA6C.js";export{o as FixButtons};

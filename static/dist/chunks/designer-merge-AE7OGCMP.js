@@ -1,1 +1,0 @@
-import{a as r,b as m,c as p}from"./designer-chunk-7UJIVMTK.js";import"./designer-chunk-M67GRIUI.js";import"./designer-chunk-DN5QQGBJ.js";import{d as o}from"./designer-chunk-QTTPBUUU.js";import"./designer-chunk-TJBGYA6C.js";export{m as conflictsIn,r as mergeFiles,p as resolved,o as textsToCompare};

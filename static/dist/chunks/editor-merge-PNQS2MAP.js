@@ -1,1 +1,0 @@
-import{a as r,b as m,c as p}from"./editor-chunk-2W7QZWPP.js";import{i as o}from"./editor-chunk-EN64PD4Z.js";import"./editor-chunk-KLSCJRAT.js";export{m as conflictsIn,r as mergeFiles,p as resolved,o as textsToCompare};

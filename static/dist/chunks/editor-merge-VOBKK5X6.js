@@ -1,0 +1,1 @@
+import{a as r,b as m,c as p}from"./editor-chunk-WTHC5WON.js";import{i as o}from"./editor-chunk-D7MSUATN.js";import"./editor-chunk-6NTYJ4WF.js";export{m as conflictsIn,r as mergeFiles,p as resolved,o as textsToCompare};
