@@ -13,6 +13,9 @@ linters:
     - unconvert
     - usestdlibvars
   settings:
+    # The default checks, less the five that analyse the code of every dependency, and so triple the time.
+    staticcheck:
+      checks: [all, -ST1000, -ST1003, -ST1016, -ST1020, -ST1021, -ST1022, -S1011, -SA4017, -SA4018, -SA4023, -SA5012]
     misspell:
       ignore-rules: [protocal, netwrok]
     # The import table of docs/architecture.md. Tests may cross it to use real parts.

@@ -5,7 +5,7 @@ export PATH := $(TOOLS)/conda/bin:$(TOOLS)/bin:$(PATH)
 BINARY := $(TOOLS)/bin/stackwright
 MICROMAMBA := $(shell command -v micromamba)
 
-.PHONY: run build test test-long prepare generate tools lint check-generated test-go test-race test-web test-browser soak released-data bench screenshots
+.PHONY: run build test test-long prepare generator generate tools lint check-generated test-go test-race test-web test-browser soak released-data bench screenshots
 
 ## Start the console. Pass flags in ARGS.
 run: build
@@ -29,7 +29,10 @@ test-long:
 
 # Downloading and compiling overlap.
 prepare:
-	@$(MAKE) --no-print-directory -j2 tools build
+	@$(MAKE) --no-print-directory -j2 generator build
+
+generator: tools
+	@go tool templ version >/dev/null
 
 tools: node_modules/.package-lock.json
 	@sh .ci/tools.sh test
