@@ -3,6 +3,7 @@ package compile
 import (
 	"bytes"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"slices"
 
@@ -46,11 +47,12 @@ func (d *document) encode(variables map[string]string) []byte {
 	for name := range variables {
 		d.Variables[name] = body{"type": "string", "sensitive": true}
 	}
-	var out bytes.Buffer
-	encoder := json.NewEncoder(&out)
+	var compact, out bytes.Buffer
+	encoder := json.NewEncoder(&compact)
 	encoder.SetEscapeHTML(false)
-	encoder.SetIndent("", "  ")
-	if err := encoder.Encode(d); err != nil {
+	err := encoder.Encode(d)
+	// Indent makes room once. The encoder's own indenting grows by small steps, and copies a large document at each.
+	if err = errors.Join(err, json.Indent(&out, compact.Bytes(), "", "  ")); err != nil {
 		panic(fmt.Sprintf("a configuration holds only JSON values: %v", err))
 	}
 	return out.Bytes()
