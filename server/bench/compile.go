@@ -103,7 +103,7 @@ func compileBesidePlan(ctx context.Context, b *bench) (_ float64, _ string, err 
 
 func compileTimeGrowth(_ context.Context, b *bench) (float64, string, error) {
 	nodes := b.size(1000, 50)
-	took, err := medians(b, 7, compiling(10*nodes, 1), compiling(nodes, 10))
+	took, err := medians(b, 7, compiling(10*nodes, 10), compiling(nodes, 10))
 	if err != nil {
 		return 0, "", err
 	}

@@ -82,7 +82,7 @@ func standardBesideAOS(_ context.Context, b *bench) (float64, string, error) {
 
 func standardGrowth(_ context.Context, b *bench) (float64, string, error) {
 	nodes := b.size(1000, 50)
-	took, err := medians(b, 7, validating(standardEstate(10*nodes), 1), validating(standardEstate(nodes), 10))
+	took, err := medians(b, 7, validating(standardEstate(10*nodes), 10), validating(standardEstate(nodes), 10))
 	if err != nil {
 		return 0, "", err
 	}

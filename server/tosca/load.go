@@ -112,7 +112,7 @@ func (b *mapBuilder) find(key string) (int, bool) {
 		return 0, false
 	}
 	if b.index == nil {
-		b.index = map[string]int{}
+		b.index = make(map[string]int, cap(b.Entries))
 	}
 	for i := len(b.index); i < len(b.Entries); i++ {
 		b.index[b.Entries[i].Key] = i

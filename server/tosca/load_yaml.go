@@ -156,6 +156,18 @@ func (y *yamlLoader) value(node *yaml.Node, depth int) *Value {
 	return v
 }
 
+// key spares a plain one its allocation. Those would lie unused between the values, which then take twice the cache.
+func (y *yamlLoader) key(node *yaml.Node, depth int) (v Value) {
+	if y.stopped || node.Kind != yaml.ScalarNode || node.Anchor != "" {
+		return *y.value(node, depth)
+	}
+	start := problem.Position{Line: node.Line, Column: node.Column}
+	v.Range, y.deepest = problem.Range{Start: start, End: start}, max(y.deepest, depth)
+	y.charge(start, 1, len(node.Value), depth)
+	y.scalar(&v, node)
+	return v
+}
+
 func (y *yamlLoader) alias(node *yaml.Node, start problem.Position, depth int) *Value {
 	y.at.toPosition(start.Line, start.Column+1+len([]rune(node.Value)))
 	at := problem.Range{Start: start, End: y.at.Position}
@@ -247,7 +259,8 @@ func (y *yamlLoader) collection(v *Value, node *yaml.Node, depth int) {
 			y.at.next()
 		}
 	}
-	v.Range.End = y.at.Position
+	// An alias needs only the finished value, so the library's tree can go as ours grows.
+	v.Range.End, node.Content = y.at.Position, nil
 }
 
 // open moves into a collection and returns the bracket that will close it, if any.
@@ -271,13 +284,14 @@ func (y *yamlLoader) mapping(v *Value, node *yaml.Node, depth int) {
 	builder := mapBuilder{Value: v}
 	var merged []*Value
 	for i := 0; i+1 < len(node.Content) && !y.stopped; i += 2 {
-		key := y.value(node.Content[i], depth)
+		key := y.key(node.Content[i], depth)
 		value := y.value(node.Content[i+1], depth)
 		if value.Range.Start == value.Range.End {
 			value.Range = key.Range
 		}
 		if key.Kind != String && y.grammar != 0 {
-			y.oddKeys[key.Range], key = key, &Value{Kind: String, Text: cmp.Or(key.Text, key.Display()), Range: key.Range}
+			odd := key
+			y.oddKeys[key.Range], key = &odd, Value{Kind: String, Text: cmp.Or(odd.Text, odd.Display()), Range: key.Range}
 		}
 		switch {
 		case key.Kind == List || key.Kind == Map:

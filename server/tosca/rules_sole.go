@@ -6,7 +6,7 @@ import "stackwright/server/problem"
 func (e *Evaluator) checkSole() {
 	users := map[Origin]*Node{}
 	for _, node := range e.blueprint.Nodes {
-		if node.Type == nil || e.state(node).presence != present || e.Count(node) == 0 {
+		if node.Type == nil || len(node.Type.Rules) == 0 || e.state(node).presence != present || e.Count(node) == 0 {
 			continue
 		}
 		for _, rule := range node.Type.Rules {

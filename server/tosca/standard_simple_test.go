@@ -146,3 +146,18 @@ func TestSimpleProfileCannotMultiplyPastTheLimits(t *testing.T) {
 		assert.Contains(t, errorsOf(problems)[0], code)
 	}
 }
+
+func TestRepeatedRequirementsMakeOneLinkHoweverManyANodeHas(t *testing.T) {
+	for _, targets := range []int{1, 8, 9, 10, 30} {
+		var nodes, needs []string
+		for i := range targets {
+			nodes, needs = append(nodes, fmt.Sprintf("n%d: {type: Compute}", i)), append(needs, fmt.Sprintf("dependency: n%d", i))
+		}
+		written := fmt.Sprintf("node_templates: {a: {type: Compute, requirements: [%s]}, %s}", strings.Join(slices.Repeat(needs, 2), ", "), strings.Join(nodes, ", "))
+
+		blueprint, problems := parsePackage(simplePackage("1.3", written), nil)
+
+		require.Empty(t, errorsOf(problems))
+		assert.Len(t, blueprint.Nodes[0].Links, targets)
+	}
+}

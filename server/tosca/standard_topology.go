@@ -128,6 +128,10 @@ func (r *standardReader) readOutput(entry Entry) {
 func (r *standardReader) declareTemplates(body *Value) {
 	s := r.blueprint.standard
 	var nodes, groups, policies []Entry
+	if written := body.Get("node_templates"); written != nil {
+		size := len(written.Entries)
+		nodes, s.byName, r.blueprint.nodes = make([]Entry, 0, size), make(map[string]*template, size), make(map[string]*Node, size)
+	}
 	r.each(body, "node_templates", func(entry Entry) { nodes = append(nodes, entry) })
 	r.each(body, "groups", func(entry Entry) { groups = append(groups, entry) })
 	r.under(body, "policies", func(v *Value) {

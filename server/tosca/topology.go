@@ -335,13 +335,30 @@ func (e *Evaluator) link(node *Node, link Link) {
 	if link.Implied && link.Target == node.Name {
 		return
 	}
-	key := nodeLink{node, link.Target, link.Property}
-	if at, found := e.graph.linked[key]; found {
+	if at, found := e.graph.findLink(node, link); found {
 		known := &node.Links[at]
 		known.Contained, known.Implied, known.Matched = known.Contained || link.Contained, known.Implied && link.Implied, known.Matched && link.Matched
 		return
 	}
-	e.graph.linked[key], node.Links = len(node.Links), append(node.Links, link)
+	if node.Links = append(node.Links, link); len(node.Links) == scannedLinks+1 {
+		for at, earlier := range node.Links {
+			e.graph.linked[nodeLink{node, earlier.Target, earlier.Property}] = at
+		}
+	} else if len(node.Links) > scannedLinks {
+		e.graph.linked[nodeLink{node, link.Target, link.Property}] = len(node.Links) - 1
+	}
+}
+
+// scannedLinks is the most that a node has before they are indexed. An index of all would outgrow the processor's cache.
+const scannedLinks = 8
+
+func (g *graph) findLink(node *Node, link Link) (at int, found bool) {
+	if len(node.Links) > scannedLinks {
+		at, found = g.linked[nodeLink{node, link.Target, link.Property}]
+		return at, found
+	}
+	at = slices.IndexFunc(node.Links, func(known Link) bool { return known.Target == link.Target && known.Property == link.Property })
+	return at, at >= 0
 }
 
 // await makes a node wait for those whose deployment a value comes from.

@@ -74,7 +74,7 @@ type demand struct {
 func (e *Evaluator) fulfilAll() {
 	m := &matcher{Evaluator: e, pools: map[wanted][]candidate{}, passed: map[poolUse]int{}, taken: map[takenTarget]bool{}}
 	// Named targets go first, so that filters can follow them, and optional needs get what is left.
-	var passes [3][]demand
+	passes := [3][]demand{make([]demand, 0, len(e.graph.all))}
 	for _, i := range e.graph.all {
 		for _, d := range m.demandsOf(i) {
 			pass := 1
@@ -86,9 +86,11 @@ func (e *Evaluator) fulfilAll() {
 			passes[pass] = append(passes[pass], d)
 		}
 	}
-	for _, d := range slices.Concat(passes[:]...) {
-		if m.fulfil(d); e.graph.stopped || e.exhausted() {
-			return
+	for _, pass := range passes {
+		for _, d := range pass {
+			if m.fulfil(d); e.graph.stopped || e.exhausted() {
+				return
+			}
 		}
 	}
 	for _, i := range e.graph.all {
