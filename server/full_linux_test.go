@@ -68,7 +68,7 @@ func TestAFullDiskFailsARunClearlyAndLosesNothing(t *testing.T) {
 	fillData, makeRoomInData := smallDisk(t, data)
 	s := servertest.Start(t, onSQLite(t, data))
 	template := s.Upload(t, "networks.yaml", threeNetworks)
-	s.Simulate(t, model.Simulation{Pace: 500 * time.Millisecond})
+	s.Simulate(t, model.Simulation{Pace: time.Second})
 	s.Restart(t) // which empties SQLite's log, so that every write needs more room
 	fillRuns, makeRoomInRuns := smallDisk(t, filepath.Join(data, "runs"))
 	made := func() int { return must(s.Environments.Resources(ctx, s.Admin, s.Sandbox.ID, model.Paging{})).Total }
@@ -92,7 +92,10 @@ func TestAFullDiskFailsARunClearlyAndLosesNothing(t *testing.T) {
 
 	id := beginAndMakeOne("database")
 	fillData()
-	require.Eventually(t, func() bool { return strings.Contains(s.Log(), "waits for room") }, time.Minute, 5*time.Millisecond)
+	// If only an event has waited by the time there is room, the run carries on.
+	for _, logged := range []string{"a change was refused", "waits for room"} {
+		require.Eventually(t, func() bool { return strings.Contains(s.Log(), logged) }, time.Minute, 5*time.Millisecond, logged)
+	}
 	_, err := s.Auth.CreateKey(ctx, s.Admin, "")
 	require.NotNil(t, problem.AsRefusal(err), "%v", err)
 	assert.Equal(t, "upkeep.disk_full", problem.AsRefusal(err).Message.Code)

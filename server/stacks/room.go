@@ -34,8 +34,8 @@ func (t *tenure) awaitingRoom(ctx context.Context, write func() error) error {
 
 // notingRoom remembers a change's lack of room, which comes back from the engine only as text.
 func (t *tenure) notingRoom(err error) error {
-	if store.IsFull(err) {
-		t.ranOutOfRoom.Store(true)
+	if store.IsFull(err) && !t.ranOutOfRoom.Swap(true) {
+		t.log.Error("the database's disk is full, and a change was refused", "run", t.lease.RunID, "error", err)
 	}
 	return err
 }
