@@ -147,11 +147,13 @@ export function removeRequirement(draft: Draft, owner: Owner, { target, property
   }
 }
 
-/** Deletes a value, and then each map or list below `keep` that this leaves empty. */
+/** Deletes a value, and then each map or list below `keep` that this leaves empty, but for a section with comments. */
 export function prune(draft: Draft, path: Path, keep: Path): void {
   draft.delete(path);
   const parent = path.slice(0, -1);
-  if (parent.length > keep.length && children(draft.get(parent)).length === 0) prune(draft, parent, keep);
+  if (parent.length <= keep.length || children(draft.get(parent)).length > 0) return;
+  const isSection = parent.length <= syntaxOf(draft.value).body.length + 1;
+  if (!isSection || !draft.hadCommentAmong(parent)) prune(draft, parent, keep);
 }
 
 /** Where a link's references stand in a node's properties, in order. */

@@ -1,3 +1,5 @@
+import { entriesOf, extentEnd, isBlockCollection } from "./entries";
+import { lineStart } from "./lines";
 import type { History } from "./reconcile";
 import { type Edit, rewrite } from "./rewrite";
 import { EditError, type Source } from "./source";
@@ -77,6 +79,19 @@ export class Draft {
     } else {
       this.setDict(parentPath, Object.fromEntries(Object.entries(asDict(parent)).filter(([key]) => key !== step)));
     }
+  }
+
+  /** Whether the text has a comment line between or around the entries of the collection under a key. */
+  hadCommentAmong(path: Path): boolean {
+    const { tree, rest } = this.source.treeAround(path);
+    const { from, node, exact } = tree.locate(rest);
+    if (!exact || !node || !isBlockCollection(node)) return false;
+    const { text } = tree;
+    const entries = entriesOf(node);
+    const starts = [from, ...entries.map((entry) => extentEnd(text, entry))];
+    const end = extentEnd(text, { node, from, to: entries.at(-1)?.to ?? from, props: [] });
+    const ends = [...entries.map((entry) => lineStart(text, entry.from)), end];
+    return starts.some((start, index) => /^[ \t]*#/m.test(text.slice(start, ends[index])));
   }
 
   /** Renames the key that ends the path. The new name must be free. */
