@@ -1,1 +1,1 @@
-import"./chunks/designer-chunk-RH67ORNF.js";
+import"./chunks/designer-chunk-W73VW7UM.js";

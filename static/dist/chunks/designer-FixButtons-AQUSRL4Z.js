@@ -1,1 +1,0 @@
-import{a as o}from"./designer-chunk-STRWZH7R.js";import"./designer-chunk-TX2PNGQV.js";import"./designer-chunk-MUXEGJLQ.js";import"./designer-chunk-WFLDGSYN.js";import"./designer-chunk-RH67ORNF.js";export{o as FixButtons};

@@ -1,0 +1,1 @@
+import{a as o}from"./designer-chunk-OAQ5GM4R.js";import"./designer-chunk-LDH5R2UE.js";import"./designer-chunk-YN33AQ6X.js";import"./designer-chunk-D4HNLWFT.js";import"./designer-chunk-W73VW7UM.js";export{o as FixButtons};

@@ -1,0 +1,3 @@
+import{e as h}from"./designer-chunk-EXMSD6IB.js";var d=2;function g(f,c){return Object.keys({...f,...c}).flatMap(o=>{let l=f[o]?.split(`
+`)??[],r=h(l,c[o]?.split(`
+`)??[]),s=o&&r.length>0?[[{kind:"file",text:o}]]:[],[n,m]=[0,0],a=i=>{s.push(l.slice(n,i).map((e,t)=>({kind:"same",text:e,line:n+m+t+1}))),n=i};for(let[i,{from:e,to:t,lines:u}]of r.entries())e-d>n&&(i>0&&s.push([{kind:"gap",text:"\u22EF"}]),n=e-d),a(e),s.push(l.slice(e,t).map(p=>({kind:"removed",text:p}))),s.push(u.map((p,k)=>({kind:"added",text:p,line:e+m+k+1}))),m+=u.length-(t-e),n=t,a(Math.min(t+d,r[i+1]?.from??l.length));return s.flat()})}export{g as a};

@@ -1,1 +1,0 @@
-import{a as r,b as m,c as p}from"./designer-chunk-POAR7BAW.js";import"./designer-chunk-YICH5GQM.js";import"./designer-chunk-U7X7XHX5.js";import{d as o}from"./designer-chunk-WFLDGSYN.js";import"./designer-chunk-RH67ORNF.js";export{m as conflictsIn,r as mergeFiles,p as resolved,o as textsToCompare};

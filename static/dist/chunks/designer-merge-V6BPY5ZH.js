@@ -1,0 +1,1 @@
+import{a as r,b as m,c as p}from"./designer-chunk-OL7FXOF6.js";import"./designer-chunk-EXMSD6IB.js";import"./designer-chunk-IJSMVQUM.js";import{d as o}from"./designer-chunk-D4HNLWFT.js";import"./designer-chunk-W73VW7UM.js";export{m as conflictsIn,r as mergeFiles,p as resolved,o as textsToCompare};
