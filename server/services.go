@@ -160,9 +160,9 @@ func newServices(ctx context.Context, db *store.Store, dataDir string, config Co
 		Environments: services.Environments, Runner: runner, FromFlag: fromFlag, PrivateUsers: stacks.PrivateProviderUsers,
 	})
 	runner.Private = services.Providers.PrivateRelease
-	services.Templates = templates.New(db, services.Providers).WithModules(services.Modules)
+	services.Templates = templates.New(db, services.Providers).With(services.Modules)
 	services.Profiles = profiles.New(db, profiles.Options{Library: services.Templates.Library, Log: config.Log})
-	services.Templates.WithProfiles(services.Profiles)
+	services.Templates.With(services.Profiles)
 	runner.StackIsLive, runner.Added = services.Environments.StackIsLive, services.Providers.Schemas
 	if err := errors.Join(services.Environments.Seed(ctx), services.Templates.SyncPublic(ctx)); err != nil {
 		return services, err

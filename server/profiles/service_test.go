@@ -61,7 +61,7 @@ func newWorld(t *testing.T) world {
 	w := world{db: storetest.Open(t)}
 	w.templates = templates.New(w.db, catalog.Builtin())
 	w.Service = profiles.New(w.db, profiles.Options{Library: w.templates.Library})
-	w.templates.WithProfiles(w.Service)
+	w.templates.With(w.Service)
 	for _, file := range []model.File{{Name: "base.CSAR", Content: baseFiles.Zip()}, yamlFile(web)} {
 		_, err := w.Upload(t.Context(), admin, "", file)
 		require.NoError(t, err, "%v", problemsOf(err))

@@ -94,12 +94,21 @@ func weightOf(fileName string, content []byte) int {
 	return len(content)
 }
 
-func (s *Service) judge(ctx context.Context, size int, read func() (language.Template, problem.List)) (examined, error) {
+// roomToParse waits until a text of that size may be read beside those that are being read.
+func (s *Service) roomToParse(ctx context.Context, size int) (release func(), err error) {
 	weight := int64(min(size, limits.FileBytes.Value()))
 	if err := s.parsing.Acquire(ctx, weight); err != nil {
+		return nil, err
+	}
+	return func() { s.parsing.Release(weight) }, nil
+}
+
+func (s *Service) judge(ctx context.Context, size int, read func() (language.Template, problem.List)) (examined, error) {
+	release, err := s.roomToParse(ctx, size)
+	if err != nil {
 		return examined{}, err
 	}
-	defer s.parsing.Release(weight)
+	defer release()
 
 	template, problems := read()
 	file := examined{Analysis: Analysis{Readable: template != nil, Problems: language.InOwnText(template, problems)}}

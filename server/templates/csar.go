@@ -4,7 +4,6 @@ import (
 	"context"
 
 	"stackwright/server/language"
-	"stackwright/server/limits"
 	"stackwright/server/model"
 )
 
@@ -18,11 +17,11 @@ func (s *Service) LoadCSAR(ctx context.Context, actor model.Actor, id string, nu
 	if err != nil {
 		return version, model.Source{}, err
 	}
-	weight := int64(min(weightOf(source.FileName, source.Content), limits.FileBytes.Value()))
-	if err := s.parsing.Acquire(ctx, weight); err != nil {
+	release, err := s.roomToParse(ctx, weightOf(source.FileName, source.Content))
+	if err != nil {
 		return version, model.Source{}, err
 	}
-	defer s.parsing.Release(weight)
+	defer release()
 
 	opened, err := language.Open(source)
 	if err != nil {

@@ -30,11 +30,11 @@ func (s *Service) readDraft(ctx context.Context, actor model.Actor, draft Draft)
 	if err != nil {
 		return nil, err
 	}
-	weight := int64(weightOf(source.FileName, source.Content))
-	if err := s.parsing.Acquire(ctx, weight); err != nil {
+	release, err := s.roomToParse(ctx, weightOf(source.FileName, source.Content))
+	if err != nil {
 		return nil, err
 	}
-	defer s.parsing.Release(weight)
+	defer release()
 
 	library, err := s.Library(ctx)
 	if err != nil {

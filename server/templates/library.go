@@ -19,15 +19,9 @@ type Extension interface {
 	Extend(ctx context.Context, library language.Library) (language.Library, error)
 }
 
-// WithModules lets templates call private modules. Call it before the service is used.
-func (s *Service) WithModules(modules Extension) *Service {
-	s.extensions = append(s.extensions, modules)
-	return s
-}
-
-// WithProfiles lets blueprints import uploaded profiles. Call it before the service is used.
-func (s *Service) WithProfiles(profiles Extension) *Service {
-	s.extensions = append(s.extensions, profiles)
+// With lets templates use what an extension adds. Call it before the service is used.
+func (s *Service) With(extension Extension) *Service {
+	s.extensions = append(s.extensions, extension)
 	return s
 }
 
