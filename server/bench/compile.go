@@ -61,16 +61,10 @@ func compileText(text []byte) (*compile.Result, error) {
 // compiling is a side that gives the mean time of several compilations in a row.
 func compiling(nodes, times int) func() (time.Duration, error) {
 	text := estate(nodes)
-	return func() (time.Duration, error) {
-		runtime.GC()
-		began := time.Now()
-		for range times {
-			if _, err := compileText(text); err != nil {
-				return 0, err
-			}
-		}
-		return time.Since(began) / time.Duration(times), nil
-	}
+	return inARow(times, func() error {
+		_, err := compileText(text)
+		return err
+	})
 }
 
 // compileBesidePlan has the sandbox answer for the cloud, with only the types in use: the quickest plan to be had.

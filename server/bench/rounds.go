@@ -2,6 +2,7 @@ package main
 
 import (
 	"cmp"
+	"runtime"
 	"slices"
 	"time"
 )
@@ -41,6 +42,20 @@ func timed(work func() error) func() (time.Duration, error) {
 		began := time.Now()
 		err := work()
 		return time.Since(began), err
+	}
+}
+
+// inARow makes a side that gives the mean time of work done several times over, from a collected heap.
+func inARow(times int, work func() error) func() (time.Duration, error) {
+	return func() (time.Duration, error) {
+		runtime.GC()
+		began := time.Now()
+		for range times {
+			if err := work(); err != nil {
+				return 0, err
+			}
+		}
+		return time.Since(began) / time.Duration(times), nil
 	}
 }
 

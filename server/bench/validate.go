@@ -3,7 +3,6 @@ package main
 import (
 	"context"
 	"fmt"
-	"runtime"
 	"strings"
 	"time"
 
@@ -59,16 +58,12 @@ func (scripts) Read(string) ([]byte, error) { return []byte("#!/bin/sh\n"), nil 
 // validating is a side that gives the mean time of several validations in a row.
 func validating(text []byte, times int) func() (time.Duration, error) {
 	source := tosca.Source{File: "estate.yaml", Path: "estate.yaml", Content: text, Package: scripts{}}
-	return func() (time.Duration, error) {
-		runtime.GC()
-		began := time.Now()
-		for range times {
-			if _, problems := tosca.ParseSource(tosca.DefaultLimits(), source, catalog.Builtin(), nil); len(problems) > 0 {
-				return 0, fmt.Errorf("validate: %v", problems[0])
-			}
+	return inARow(times, func() error {
+		if _, problems := tosca.ParseSource(tosca.DefaultLimits(), source, catalog.Builtin(), nil); len(problems) > 0 {
+			return fmt.Errorf("validate: %v", problems[0])
 		}
-		return time.Since(began) / time.Duration(times), nil
-	}
+		return nil
+	})
 }
 
 func standardBesideAOS(_ context.Context, b *bench) (float64, string, error) {
