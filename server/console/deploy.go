@@ -139,9 +139,7 @@ func (c *Console) deployForm(e echo.Context) (form views.DeployForm, err error) 
 		return form, err
 	}
 	form.Request = request
-	form.FileLimit = views.FileLimit{
-		Bytes: limits.FileBytes.Value(), Message: lang(e).T("console.deploy.too_large", "megabytes", strconv.Itoa(limits.FileBytes.Value()>>20)),
-	}
+	form.FileLimit = valuesFileLimit(e)
 	asked, err := c.services.Stacks.DeployForm(ctx, who, request)
 	form.Fields, form.RunsScripts = asked.Fields, asked.RunsScripts
 	if refusal := problem.AsRefusal(err); refusal != nil && refusal.Problems.HasErrors() {
@@ -244,4 +242,9 @@ func readInputs(fields []model.InputField, values url.Values) (inputs map[string
 		}
 	}
 	return inputs, keep
+}
+
+func valuesFileLimit(e echo.Context) views.FileLimit {
+	most := limits.FileBytes.Value()
+	return views.FileLimit{Bytes: most, Message: lang(e).T("console.deploy.too_large", "megabytes", strconv.Itoa(most>>20))}
 }

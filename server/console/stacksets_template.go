@@ -5,14 +5,12 @@ import (
 	"errors"
 	"net/http"
 	"net/url"
-	"strconv"
 	"strings"
 
 	"github.com/a-h/templ"
 	"github.com/labstack/echo/v4"
 
 	"stackwright/server/auth"
-	"stackwright/server/limits"
 	"stackwright/server/model"
 	"stackwright/server/problem"
 	"stackwright/views"
@@ -138,9 +136,7 @@ func (c *Console) setTemplateForm(e echo.Context, set model.StackSet) (form view
 	} else if set.TemplateName == "" {
 		return form, nil
 	}
-	form.FileLimit = views.FileLimit{
-		Bytes: limits.FileBytes.Value(), Message: lang(e).T("console.deploy.too_large", "megabytes", strconv.Itoa(limits.FileBytes.Value()>>20)),
-	}
+	form.FileLimit = valuesFileLimit(e)
 	form.Fields, err = c.services.StackSets.Form(ctx, who, set.ID, setTemplateOf(form))
 	if refusal := problem.AsRefusal(err); refusal != nil && refusal.Problems.HasErrors() && form.Template.ID != "" {
 		form.Problems, err = refusal.Problems, c.loadFiles(e, &form)

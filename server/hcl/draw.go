@@ -9,9 +9,7 @@ import (
 	"stackwright/server/limits"
 )
 
-const (
-	maxDetail = 60
-)
+const maxDetail = 60
 
 // Diagram is laid out, with details that come from literals and defaults.
 func (t *Template) Diagram() diagram.Diagram { return t.draw(t.scopes(nil, true)) }
